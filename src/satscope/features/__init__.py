@@ -1,0 +1,1 @@
+"""Feature sets, and the one table that declares their groups."""

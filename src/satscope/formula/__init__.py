@@ -1,0 +1,1 @@
+"""Formulas as flat arrays: DIMACS in and out, simplification and generators."""

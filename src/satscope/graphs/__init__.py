@@ -1,0 +1,1 @@
+"""The graphs of a formula as CSR arrays, and the algorithms on them."""

@@ -1,0 +1,1 @@
+"""Settings, instance lists, shards and the workers behind the workflow."""

@@ -1,0 +1,1 @@
+"""Charts, pages and paper-ready files. Reads tables and computes no result."""

@@ -1,0 +1,1 @@
+"""What a run keeps on disk: Parquet tables and the result store."""
