@@ -1,3 +1,48 @@
-"""Structure features, solver runtimes and machine-learning evaluations of SAT instances."""
+"""Structure features, solver runtimes and machine-learning evaluations of SAT instances.
+
+Each name is imported at its first use, so that `import satscope` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from satscope.api import cover_curves as cover_curves
+    from satscope.api import extract_features as extract_features
+    from satscope.api import feature_table as feature_table
+    from satscope.errors import DimacsError as DimacsError
+    from satscope.errors import InputError as InputError
+    from satscope.formula.cnf import Formula as Formula
+    from satscope.formula.dimacs import read_dimacs as read_dimacs
+    from satscope.formula.generators import generate as generate
+    from satscope.formula.writer import gbd_hash as gbd_hash
+    from satscope.formula.writer import write_dimacs as write_dimacs
+    from satscope.graphs.export import to_networkx as to_networkx
+    from satscope.pipeline.launch import run_workflow as run_workflow
+    from satscope.studies.classification import classify_families as classify_families
 
 __version__ = "0.1.0"
+
+_EXPORTS = {
+    "api": ("cover_curves", "extract_features", "feature_table"),
+    "errors": ("DimacsError", "InputError"),
+    "formula.cnf": ("Formula",),
+    "formula.dimacs": ("read_dimacs",),
+    "formula.generators": ("generate",),
+    "formula.writer": ("gbd_hash", "write_dimacs"),
+    "graphs.export": ("to_networkx",),
+    "pipeline.launch": ("run_workflow",),
+    "studies.classification": ("classify_families",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'satscope' has no attribute '{name}'")
+    return getattr(import_module(f"satscope.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

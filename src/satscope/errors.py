@@ -7,3 +7,10 @@ class InputError(ValueError):
 
 class DimacsError(InputError):
     """A file is not a CNF formula that satscope can read."""
+
+    def __init__(self, file: str, line: int, cause: str) -> None:
+        super().__init__(file, line, cause)
+        self.file, self.line, self.cause = file, line, cause
+
+    def __str__(self) -> str:
+        return f"{self.file}: line {self.line}: {self.cause}"

@@ -2,9 +2,11 @@
 
 import difflib
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import to_jsonable_python
 
 from satscope.errors import InputError
 
@@ -35,6 +37,11 @@ class Section(BaseModel):
             return cls.model_validate(values)
         except ValidationError as error:
             raise InputError("\n".join(map(_describe, error.errors()))) from None
+
+    def pick(self, names: Iterable[str]) -> dict[str, Any]:
+        """The named settings as plain data; a nested one is named `section.name`."""
+        values = {name: attrgetter(name)(self) for name in names}
+        return dict(to_jsonable_python(values))
 
     @classmethod
     def names(cls) -> list[str]:

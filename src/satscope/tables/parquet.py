@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from satscope import __version__
 from satscope.errors import InputError
-from satscope.tables.atomic import replacing
+from satscope.atomic import replacing
 from satscope.tables.schema import FORMAT_VERSION, SCHEMAS, Schema
 
 _KEY = b"satscope"
