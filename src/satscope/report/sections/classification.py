@@ -1,0 +1,198 @@
+"""How well the features tell the families apart."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import pandas as pd
+
+from satscope.report import charts
+from satscope.report.blocks import Column, Figure, Finding, Listing, Paragraph, Section
+from satscope.report.run import Run
+from satscope.report.sections.confusion import confusion_blocks
+from satscope.report.wording import SYMBOLS, count, listed
+
+_TITLE = "Classification"
+_SETS = {"structure": "the five features", "size": "formula size alone", "none": "no features"}
+_CLASSIFIERS = {"tree": "entropy tree", "forest": "random forest", "majority": "majority class"}
+_ROLES = {"main": "whole feature set", "baseline": "baseline", "subset": "subset of the five"}
+_METHOD = Paragraph(
+    "scikit-learn’s entropy tree stands in for the paper’s C4.5. The tree and the forest name the "
+    "family of formulas that they were not trained on, and copies of a formula count once. The "
+    "forest’s out-of-bag vote uses only the trees that never saw the formula: leave-one-out at "
+    "the price of one fit. The baselines see only the numbers of variables and clauses, or always "
+    "name the largest family. Balanced accuracy is the mean recall of the families."
+)
+_FEATURES = Column("label", "Features")
+_SCORES = (
+    Column("accuracy", "Accuracy", ".1%"),
+    Column("interval", "95% interval", "s"),
+    Column("balanced_accuracy", "Balanced", ".1%"),
+    Column("correct", "Correct", ",d", in_latex=False),
+    Column("formulas", "Of", ",d", in_latex=False),
+)
+
+
+def section(run: Run) -> Section:
+    scores, families = run.rows("classification"), run.rows("families")
+    if scores.empty:
+        finding = Finding("The families were not classified.", _obstacle(families))
+        return Section(_TITLE, [finding], [Paragraph(finding.detail), *_families(families)])
+    scores = scores.assign(
+        label=scores["feature_set"].map(_label),
+        learner=scores["classifier"].replace(_CLASSIFIERS),
+        interval=[
+            f"{100 * low:.1f}–{high:.1%}"
+            for low, high in zip(scores["accuracy_low"], scores["accuracy_high"], strict=True)
+        ],
+    )
+    on_features = (" on " + scores["label"]).where(scores["features"] > 0, "")
+    scores["model"] = scores["learner"] + on_features
+    first = scores.iloc[0]
+    whole = (scores["feature_set"] == "structure") & (scores["classifier"] == "tree")
+    subsets = scores[whole | (scores["role"] == "subset")].sort_values(
+        ["accuracy", "features"], ascending=[False, True]
+    )
+    blocks = [
+        _METHOD,
+        Listing(
+            "classification",
+            "Accuracy beside the baselines",
+            f"Over {count(first['formulas'], 'distinct formula')} in "
+            f"{count(first['families'], 'family')}, with Wilson intervals.",
+            [
+                _FEATURES,
+                Column("learner", "Classifier"),
+                Column("validation", "Validation"),
+                *_SCORES,
+            ],
+            scores[scores["role"] != "subset"],
+        ),
+        _accuracy_figure(scores),
+        Listing(
+            "classification-subsets",
+            "The tree on every subset of the five features",
+            f"The paper’s Table 1. Validation: {first['validation']}. The ranking uses the test "
+            "score, so the top rows are optimistic.",
+            [_FEATURES, *_SCORES],
+            subsets,
+        ),
+        *confusion_blocks(run.rows("confusion"), first),
+        *_families(families),
+    ]
+    findings = [_accuracy(scores, families), _against_size(first), *_best_subset(subsets)]
+    return Section(_TITLE, findings, blocks)
+
+
+def _label(feature_set: str) -> str:
+    return " + ".join((SYMBOLS | _SETS).get(part, part) for part in feature_set.split("+"))
+
+
+def _obstacle(families: pd.DataFrame) -> str:
+    if families.empty:
+        return "No instance has a family. Put the files in a folder a family, or use a sheet."
+    if not families[["formulas", "ambiguous"]].to_numpy().any():
+        return "No instance that has a family could be read."
+    if len(families) == 1:
+        return "All labelled instances are in one family, and it takes two."
+    return (
+        "It takes two families with at least “classification.min_family_size” distinct formulas. "
+        "Copies count once, and a formula that is filed under two families does not count."
+    )
+
+
+def _accuracy(scores: pd.DataFrame, families: pd.DataFrame) -> Finding:
+    first, *others = scores[scores["role"] != "subset"].to_dict("records")
+    rivals = "; ".join(f"{row['model']} {row['accuracy']:.1%}" for row in others)
+    detail = f"95% interval {first['interval']}, {first['validation']}. Beside it: {rivals}."
+    small = families.loc[families["status"] == "too small", "family"]
+    if len(small):
+        detail += f" Too small to evaluate: {listed(small)}."
+    if len(shared := families.loc[families["ambiguous"] > 0, "family"]):
+        detail += f" Formulas filed under two families are left out, from {listed(shared)}."
+    return Finding(
+        f"From {first['label']}, the {first['learner']} names the right one of "
+        f"{count(first['families'], 'family')} for {first['accuracy']:.1%} of "
+        f"{count(first['formulas'], 'formula')}.",
+        detail,
+    )
+
+
+def _against_size(model: pd.Series) -> Finding:
+    gain, low, high = (100 * model[key] for key in ("gain_over_size", "gain_low", "gain_high"))
+    verdict = "better than" if low > 0 else "worse than" if high < 0 else "no differently from"
+    hedge = "" if low > 0 or high < 0 else ", as far as these data show"
+    return Finding(
+        f"{model['label'].capitalize()} classify {verdict} formula size alone{hedge}.",
+        f"With the {model['learner']} on both, the difference is {gain:+.1f} percentage points "
+        f"(paired 95% interval {low:+.1f} to {high:+.1f}).",
+    )
+
+
+def _best_subset(subsets: pd.DataFrame) -> Iterator[Finding]:
+    if len(subsets) < 2:
+        return
+    best = subsets.iloc[0]
+    yield Finding(
+        f"The best of {len(subsets)} subsets is {best['label']}, with {best['accuracy']:.1%}.",
+        "It was chosen on the test score, so that figure is optimistic: expect less of it on "
+        "new instances.",
+    )
+    vig, cvig = (subsets["feature_set"].str.contains(name) for name in ("dim_vig", "dim_cvig"))
+    on_vig, on_cvig = (subsets["accuracy"][only].mean() for only in (vig & ~cvig, cvig & ~vig))
+    ahead = round(on_cvig, 3) > round(on_vig, 3)
+    yield Finding(
+        f"d(CVIG) scores {'higher' if ahead else 'no higher'} than d(VIG).",
+        f"Subsets with only d(CVIG) of the two average {on_cvig:.1%}, and those with only d(VIG) "
+        f"{on_vig:.1%}; a small gap may be chance. The paper found d(CVIG) the better one.",
+        "result" if ahead else "differs",
+    )
+
+
+def _accuracy_figure(scores: pd.DataFrame) -> Figure:
+    rows = scores.sort_values("accuracy", ascending=False, kind="stable")
+    rows = rows.assign(
+        model=rows["label"].where(rows["role"] == "subset", rows["model"]),
+        role=rows["role"].map(_ROLES),
+    )
+    roles = list(_ROLES.values())
+    base = alt.Chart(charts.ROWS, width=620, height=alt.Step(16)).encode(
+        alt.Y("model:N", title=None, sort=None).axis(labelLimit=300, grid=True, ticks=False),
+        tooltip=["model:N", alt.Tooltip("accuracy:Q", format=".1%"), "interval:N", "validation:N"],
+    )
+    x = alt.X("accuracy:Q", title="accuracy (% of formulas)")
+    points = base.mark_point(filled=True, size=60, opacity=1).encode(
+        x.scale(domain=[0, 1]).axis(format="%", tickCount=10),
+        alt.Color("role:N", title=None).scale(domain=roles, range=[*charts.COLOURS[:2], "#57606a"]),
+        alt.Shape("role:N", title=None).scale(domain=roles, range=["square", "diamond", "circle"]),
+    )
+    bars = base.mark_rule(color=charts.GREY, strokeWidth=2)
+    chart = bars.encode(x="accuracy_low:Q", x2="accuracy_high:Q") + points
+    caption = "With 95% intervals. The subsets are classified by the entropy tree."
+    return Figure("classification-accuracy", "Accuracy of every model", caption, chart, rows)
+
+
+def _families(families: pd.DataFrame) -> Iterator[Listing]:
+    columns = [
+        Column("family", "Family"),
+        Column("instances", "Instances", ",d"),
+        Column("formulas", "Distinct formulas", ",d"),
+    ]
+    if families["ambiguous"].any():
+        columns.append(Column("ambiguous", "Left out: also in another family", ",d"))
+    evaluated = families[families["status"] == "evaluated"]
+    if len(evaluated):
+        yield Listing(
+            "family-recall",
+            "Recall by family",
+            "The share of a family’s formulas that the same classifier puts in it, worst first.",
+            [*columns, Column("recall", "Recall", ".0%")],
+            evaluated.sort_values("recall", kind="stable"),
+        )
+    small = families[families["status"] == "too small"]
+    if len(small):
+        caption = (
+            "They have fewer distinct, readable formulas than “classification.min_family_size”."
+        )
+        yield Listing(
+            "families-too-small", "Families too small to evaluate", caption, columns, small
+        )

@@ -1,0 +1,37 @@
+"""Names and phrases that the sections share."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from satscope.report.blocks import Column
+
+SYMBOLS = {
+    "alpha": "α",
+    "modularity": "Q",
+    "dim_vig": "d(VIG)",
+    "dim_cvig": "d(CVIG)",
+    "clause_variable_ratio": "m/n",
+}
+FEATURE_COLUMNS = tuple(Column(key, symbol, ".2f") for key, symbol in SYMBOLS.items())
+NO_FAMILY = "(no family)"
+_NAMES_IN_A_SENTENCE = 8
+
+
+def count(number: int, noun: str) -> str:
+    """`1 family`, `1,200 families`."""
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def share(holds: "pd.Series[bool]") -> str:
+    """`3 of 4 (75%)`, for at least one case."""
+    return f"{holds.sum():,} of {len(holds):,} ({holds.mean():.0%})"
+
+
+def listed(names: Iterable[str]) -> str:
+    """`a, b and c`; a long list ends with how many more there are."""
+    items = list(names)
+    if len(items) > _NAMES_IN_A_SENTENCE + 1:
+        items[_NAMES_IN_A_SENTENCE:] = [f"{len(items) - _NAMES_IN_A_SENTENCE:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
