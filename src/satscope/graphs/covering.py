@@ -1,0 +1,116 @@
+"""N(r), the number of circles of radius r that cover a graph, by the burning algorithm.
+
+Ansótegui, Bonet, Giráldez-Cru and Levy, "The Fractal Dimension of SAT Formulas". A circle holds
+the nodes at a hop distance below r from its centre. Nodes are taken by falling number of
+neighbours, ties by rising index, and each that is still unburnt burns its circle.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satscope.graphs.csr import Indices, grouped
+from satscope.graphs.incidence import Incidence
+from satscope.kernel import kernel, prefetch
+
+
+@dataclass(frozen=True)
+class Curve:
+    circles: list[int]  # N(1), N(2), ...
+    collapsed: bool  # whether it ends with one circle a component
+
+
+def cover_vig(graphs: Incidence, max_radius: int) -> Curve:
+    """N(r) of the VIG, until it equals the number of components or r is `max_radius`."""
+    return _curve(graphs, graphs.vig.sizes, 1, graphs.components, max_radius)
+
+
+def cover_cvig(graphs: Incidence, max_radius: int) -> Curve:
+    """The same for the CVIG."""
+    sizes = graphs.scopes.sizes
+    isolated_clauses = len(sizes) - int(np.count_nonzero(sizes))
+    degrees = np.concatenate((graphs.clause_counts, sizes))
+    return _curve(graphs, degrees, 2, graphs.components + isolated_clauses, max_radius)
+
+
+def _curve(
+    graphs: Incidence, degrees: Indices, step: int, components: int, max_radius: int
+) -> Curve:
+    if not len(degrees):
+        return Curve([], collapsed=True)
+    highest = degrees.max()
+    order = grouped(highest - degrees, int(highest) + 1).items
+    vig, scopes = graphs.vig, graphs.scopes
+    left, queue = np.empty(len(vig), np.uint8), np.empty(len(vig) + 1, np.uint32)
+    curve = [len(order)]
+    while curve[-1] > components and len(curve) < max_radius:
+        left.fill(0)
+        lists = (vig.starts, vig.items, scopes.starts, scopes.items)
+        curve.append(_burn(*lists, order, len(curve) + 1, step, left, queue))
+    return Curve(curve, collapsed=curve[-1] == components)
+
+
+@kernel
+def _burn(
+    starts: Indices,
+    neighbours: Indices,
+    scope_starts: Indices,
+    scopes: Indices,
+    order: Indices,
+    radius: int,
+    step: int,
+    left: NDArray[np.uint8],
+    queue: Indices,
+) -> int:
+    """Count the centres among `order`. A VIG edge is `step` hops: 1 in the VIG, 2 in the CVIG.
+
+    `left[v]` is the largest radius left with which fire has reached variable v, and fire spreads
+    from v only when that grows. Clauses keep no state: one is burnt if a variable of it has 2 left.
+    The rim of a circle, where 1 is left, is most of it. In wide circles it stays unmarked, and a
+    candidate looks for a neighbour with enough left instead.
+    """
+    variables = len(left)
+    faintest = 2 if radius > step + 1 else 1
+    centres = 0
+    for node in order:
+        tail = 0
+        if node < variables:
+            burnt = left[node] > 0
+            if faintest == 2 and not burnt:
+                for at in range(starts[node], starts[node + 1]):
+                    if left[neighbours[at]] > step:
+                        burnt = True
+                        break
+            if burnt:
+                continue
+            fire = radius
+            left[node], queue[0], tail = fire, node, 1
+        else:
+            clause = np.uint64(node - variables)
+            begin, end = scope_starts[clause], scope_starts[clause + np.uint64(1)]
+            reached = 0
+            for at in range(begin, end):
+                reached |= left[scopes[at]]
+            if reached > 1:
+                continue
+            fire = radius - 1
+            for at in range(begin, end):
+                left[scopes[at]], queue[tail] = fire, scopes[at]
+                tail += 1
+        centres += 1
+        head = 0
+        while head < tail and fire - step >= faintest:
+            fire -= step
+            layer_end = tail
+            for index in range(head, layer_end):
+                prefetch(neighbours, starts[queue[min(index + 6, layer_end - 1)]])
+                source = queue[index]
+                known = tail
+                for at in range(starts[source], starts[source + 1]):
+                    queue[np.uint64(tail)] = neighbours[at]
+                    tail += left[neighbours[at]] < fire
+                for at in range(known, tail):
+                    left[queue[at]] = fire
+            head = layer_end
+    return centres
