@@ -134,7 +134,7 @@ def test_compression_is_known_by_content_and_its_faults_are_refused(read, suffix
     with pytest.raises(DimacsError, match="compressed stream is cut off"):
         read(packed[:-9])
     with pytest.raises(DimacsError, match="compressed stream"):
-        read(packed[:4] + b"\xff" * 60)
+        read(packed[:6] + b"\xff" * 60)
 
 
 @given(formulas(max_variables=200_000_000), st.integers(24, 60), st.randoms(use_true_random=False))

@@ -1,9 +1,50 @@
 """The `satscope` command. Subcommands import the library only once they run."""
 
+import os
+import sys
+from typing import Annotated
+
 import typer
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+from satscope import __version__
+from satscope.cli import features, generate, workflow
+from satscope.errors import InputError
+from satscope.progress import say
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(features.features)
+app.add_typer(generate.app, name="generate")
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    workflow.run
+)
+app.command()(workflow.config)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"satscope {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _satscope(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Structure features, solver runtimes and machine-learning evaluations of SAT instances."""
 
 
 def main() -> None:
-    app()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin at start-up
+    try:
+        app(prog_name="satscope")
+    except (InputError, OSError, MemoryError) as error:
+        say(f"satscope: {str(error) or 'out of memory'}")
+        sys.exit(2)

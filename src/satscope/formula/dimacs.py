@@ -111,10 +111,11 @@ class _Parser:
         token = line.split()[0]
         if token[0] in b"%\x1a":  # SATLIB's trailer, and the end-of-file mark of DOS
             self.clauses_before_trailer = self.clause_count
-            return
+            return None
         if not before.strip():
             if header := _HEADER.fullmatch(line):
-                return self._declare(int(header[1]), int(header[2]))
+                self._declare(int(header[1]), int(header[2]))
+                return
             for pattern, cause in _OTHER_FORMATS.items():
                 if re.match(pattern, line, re.IGNORECASE):
                     self._refuse(cause)

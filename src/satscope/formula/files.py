@@ -24,6 +24,10 @@ def find_formulas(folder: Path, exclude: Collection[Path] = ()) -> list[Path]:
     return found
 
 
+def is_formula_name(name: str) -> bool:
+    return bool(_CNF_NAME.search(name))
+
+
 def printable(path: str | os.PathLike[str]) -> str:
     """A file name as valid text: bytes that are not UTF-8 become escapes."""
     return os.fsencode(path).decode(errors="backslashreplace")
@@ -39,4 +43,4 @@ def _search(folder: Path, barred: set[Path], found: list[Path], others: list[Pat
         if entry.is_dir():
             _search(folder / entry.name, barred | {real}, found, others)
         else:
-            (found if _CNF_NAME.search(entry.name) else others).append(folder / entry.name)
+            (found if is_formula_name(entry.name) else others).append(folder / entry.name)

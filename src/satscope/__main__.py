@@ -1,0 +1,3 @@
+from satscope.cli.main import main
+
+main()

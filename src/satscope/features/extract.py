@@ -1,0 +1,105 @@
+"""Features of files and formulas in this process: what `satscope features` and Python users get."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from satscope.errors import DimacsError
+from satscope.features.groups import Group, columns_of
+from satscope.features.settings import FeatureSettings
+from satscope.features.subject import Subject, Values
+from satscope.formula import scanner
+from satscope.formula.cnf import Formula
+from satscope.formula.dimacs import read_dimacs
+from satscope.formula.files import find_formulas, printable
+from satscope.formula.writer import gbd_hash
+from satscope.progress import tracked
+
+FILE_COLUMNS: dict[str, type] = {
+    "path": str,
+    "status": str,
+    "message": str,
+    "variables": int,
+    "clauses": int,
+    "gbd_hash": str,
+}
+
+
+def read_and_identify(path: str) -> tuple[Formula, Values]:
+    """The formula in a file, and its sizes, hash, reader's notes and the CPU cost of reading."""
+    start = time.thread_time()
+    formula = read_dimacs(path)
+    seconds = time.thread_time() - start
+    return formula, {
+        "message": "; ".join(formula.notes) or None,
+        "variables": formula.variables,
+        "clauses": formula.clauses,
+        "gbd_hash": gbd_hash(formula),
+        "read_seconds": seconds,
+    }
+
+
+def measure(formula: Formula, groups: Iterable[Group], settings: FeatureSettings) -> Values:
+    subject = Subject(formula, settings)
+    return {name: value for group in groups for name, value in group.measure(subject).items()}
+
+
+def sample_formula() -> Formula:
+    """A formula small enough to cost nothing and varied enough to reach every kernel."""
+    clauses = [[v, -(v * 7 % 31 + 1), v // 3 + 32] for v in range(1, 32)]
+    return Formula.from_clauses([*clauses, *([-v, v * v % 41 + 1] for v in range(1, 41))])
+
+
+def warm_up(groups: Iterable[Group], settings: FeatureSettings) -> None:
+    """Compile or load the kernels, so that no instance's cost includes that."""
+    # Once glibc has freed a block this large, it recycles smaller ones instead of unmapping them.
+    np.empty(30 << 20, np.uint8)
+    scanner.warm_up()
+    gbd_hash(sample_formula())
+    measure(sample_formula(), groups, settings)
+
+
+def file_columns(groups: Sequence[Group], details: bool) -> dict[str, type]:
+    return FILE_COLUMNS | columns_of(groups, details) | ({"read_seconds": float} if details else {})
+
+
+def measure_files(
+    paths: Iterable[str | os.PathLike[str]],
+    groups: Sequence[Group],
+    settings: FeatureSettings,
+    threads: int,
+) -> list[Values]:
+    """A row a file, in order; a folder stands for its CNF files. A bad file is a `refused` row."""
+    files = [
+        os.fspath(file)
+        for path in paths
+        for file in (find_formulas(Path(path)) if path != "-" and Path(path).is_dir() else [path])
+    ]
+    warm_up(groups, settings)
+    work = partial(_measure_file, groups=groups, settings=settings)
+    if threads == 1:
+        return list(tracked(map(work, files), len(files), "Features"))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(tracked(pool.map(work, files), len(files), "Features"))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _measure_file(path: str, groups: Sequence[Group], settings: FeatureSettings) -> Values:
+    name = printable(path)
+    try:
+        formula, identity = read_and_identify(path)
+        return {"path": name, "status": "ok", **identity, **measure(formula, groups, settings)}
+    except DimacsError as error:
+        message = printable(str(error))
+    except OSError as error:
+        message = f"{name}: {error.strerror}"
+    except MemoryError as error:
+        message = f"{name}: out of memory ({error})"
+    return {"path": name, "status": "refused", "message": message}
