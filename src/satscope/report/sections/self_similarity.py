@@ -40,8 +40,8 @@ def section(run: Run) -> Section:
             "graph is self-similar if N(r) falls as a power of r, and the exponent is its fractal "
             "dimension: d(VIG) and d(CVIG) here, d and dᵇ in the paper. "
             f"The fits use r ≤ {fit_radius}. A curve counts as self-similar if the "
-            "power law fits it better than an exponential, and has no verdict if it is flat or "
-            "has fewer than four points."
+            "power law fits it better than an exponential and it goes on past that range. It has "
+            "no verdict if it is flat or has fewer than four points."
         ),
         Figure(
             "covers-log-log",

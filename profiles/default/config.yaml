@@ -1,0 +1,9 @@
+# Snakemake's own options on a workstation. An option on the command line overrides them.
+cores: all
+# The default scheduler solves an integer program a step, and takes seconds with many jobs.
+scheduler: greedy
+scheduler-subsample: 50
+keep-going: true
+rerun-incomplete: true
+show-failed-logs: true
+quiet: [host, reason]

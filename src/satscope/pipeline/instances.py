@@ -1,0 +1,83 @@
+"""The instances of a run: from a folder, from a sheet, or the demonstration set."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from satscope.errors import InputError
+from satscope.formula.files import find_formulas, printable
+from satscope.pipeline.demonstration import demonstration_set
+from satscope.pipeline.settings import Settings
+from satscope.progress import say
+from satscope.tables.sheet import read_sheet
+from satscope.tables.store import digest
+
+
+@dataclass(frozen=True)
+class Instance:
+    name: str  # the key of every table: the path below the folder, or as the sheet gives it
+    path: str
+    family: str | None
+
+
+def list_instances(settings: Settings) -> list[Instance]:
+    source = settings.instances
+    if source is None:
+        instances = _demonstration(settings.results / "instances", settings.seed)
+    elif source.is_dir():
+        instances = _from_folder(source, [settings.results, settings.store_folder])
+    elif not source.exists():
+        raise InputError(f"instances: there is no folder or sheet at {source.absolute()}")
+    elif source.suffix.lower() in (".csv", ".tsv", ".tab", ".txt"):
+        instances = _from_sheet(source)
+    else:
+        raise InputError(f"instances: {source} is neither a folder nor a sheet saved as CSV or TSV")
+    return sorted(instances, key=lambda instance: instance.name)
+
+
+def _from_folder(folder: Path, exclude: list[Path]) -> list[Instance]:
+    root = folder.resolve()
+    return [
+        Instance(printable(file.relative_to(root)), str(file), printable(file.parent.name))
+        for file in find_formulas(root, exclude)
+    ]
+
+
+def _from_sheet(path: Path) -> list[Instance]:
+    sheet, folder = read_sheet(path, ["path"]), path.absolute().parent
+    if sheet.find(["family"]) is None and len(sheet.header) > 1:
+        say(f"{path}: no column is named 'family', so families are not classified")
+    spellings: dict[str, str] = {}
+    found: dict[str, Instance] = {}
+    cells = zip(sheet.column("path"), sheet.column("family"), strict=True)
+    for row, (written, label) in enumerate(cells):
+        if not written or "\0" in written:
+            raise sheet.fault(row, "the row has no path")
+        if "\\" in written and not (folder / written).exists():
+            written = written.replace("\\", "/")
+        name = written.removeprefix("./")
+        family = spellings.setdefault(label.casefold(), label) or None
+        instance = Instance(name, str(folder / os.path.expanduser(name)), family)  # noqa: PTH111
+        if found.setdefault(name, instance) != instance:
+            raise sheet.fault(row, f"{name} is listed twice, and the rows differ")
+    if not found:
+        raise InputError(f"{path}: the sheet lists no instances")
+    if not any(Path(instance.path).is_file() for instance in found.values()):
+        first = next(iter(found.values())).path
+        raise InputError(
+            f"{path}: none of the files exists, such as {first}; "
+            "a relative path starts from the sheet's folder"
+        )
+    return list(found.values())
+
+
+def _demonstration(folder: Path, seed: int) -> list[Instance]:
+    """Generate what is missing, in a folder that only this very set of formulas uses."""
+    from satscope.formula.writer import write_dimacs
+
+    demos = demonstration_set(seed)
+    root = folder.absolute() / digest([(demo.name, demo.comment) for demo in demos])[:8]
+    for demo in demos:
+        if not (root / demo.name).exists():
+            write_dimacs(demo.build(), root / demo.name, [demo.comment])
+    return [Instance(demo.name, str(root / demo.name), demo.family) for demo in demos]

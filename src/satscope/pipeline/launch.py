@@ -1,0 +1,37 @@
+"""Start the workflow from an installed package, in any folder."""
+
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+_DOTTED = re.compile(r"^(\w+)\.(\w+)=(.*)$")
+
+
+def workflow_folder() -> Path:
+    """Where the Snakefile is: inside an installed wheel, or at the root of a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
+
+
+def run_workflow(*arguments: str) -> int:
+    """Run Snakemake with `arguments` in the current folder, and return its exit code.
+
+    A setting may be written `section.name=value`, which Snakemake itself does not take.
+
+    >>> run_workflow("features", "--cores", "4", "--config", "instances=benchmarks")
+    """
+    snakefile = workflow_folder() / "Snakefile"
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile)]
+    command += [_DOTTED.sub(_as_mapping, argument) for argument in arguments]
+    with subprocess.Popen(command) as process:
+        try:
+            return process.wait()
+        except KeyboardInterrupt:  # Snakemake has the signal too, and needs time to tidy up
+            return process.wait()
+
+
+def _as_mapping(setting: re.Match[str]) -> str:
+    section, name, value = setting.groups()
+    return f"{section}={{{name}: {value if value.startswith(('[', '{')) else json.dumps(value)}}}"

@@ -1,0 +1,119 @@
+"""Turn settings into the files that the workflow's rules connect.
+
+A shard's files are named by a digest of its inputs' stamps, its methods and its limits, so a
+change of any of them is a new file to Snakemake, whatever the dates on disk say.
+"""
+
+import json
+import time
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from satscope import __version__
+from satscope.atomic import write_text
+from satscope.formula.dimacs import READER_VERSION
+from satscope.pipeline.instances import list_instances
+from satscope.pipeline.outcomes import read_summary
+from satscope.pipeline.settings import Settings
+from satscope.pipeline.shards import Source, cut_shards, file_stamp
+from satscope.pipeline.stages import STAGES
+from satscope.tables.store import digest
+
+_PROBLEMS_SHOWN = 10
+
+
+class Plan:
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self.settings = Settings.parse(config)
+        self.results = self.settings.results
+        self.work = self.results / "work"
+        self._nonce = time.time_ns() if self.settings.recompute else 0
+        self._shards: dict[str, dict[Path, tuple[int, ...] | None]] = {}
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return [Source.of(instance) for instance in list_instances(self.settings)]
+
+    @property
+    def kernels_marker(self) -> Path:
+        """Stands for the compiled kernels of this installation, as its files are now."""
+        sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+        return self.work / "kernels" / digest([path.stat().st_mtime_ns for path in sources])
+
+    def table(self, name: str) -> str:
+        return str(self.results / "tables" / f"{name}.parquet")
+
+    def request(self, name: str, *settings: str, **facts: Any) -> str:
+        """A file with a step's settings that is rewritten, and so reruns the step, on a change."""
+        content = {"satscope": __version__, "settings": self.settings.pick(settings), **facts}
+        text = json.dumps(
+            content | {"nonce": self._nonce, "store": str(self.settings.store_folder)}
+        )
+        path = self.work / f"{name}.json"
+        if not path.exists() or path.read_bytes() != text.encode():
+            write_text(path, text)
+        return str(path)
+
+    def gathering(self, stage: str) -> dict[str, Any]:
+        """The inputs of the rule that gathers a stage's table; writes the shards' manifests."""
+        if stage not in self._shards:
+            self._shards[stage] = {path: file_stamp(str(path)) for path in self._cut(stage)}
+        shards = self._shards[stage]
+        request = self.request(
+            stage,
+            *STAGES[stage].settings,
+            instances=[vars(source.instance) for source in self.sources],
+            generated=self.settings.instances is None,
+            shards=[path.name for path in shards],
+        )
+        return {"request": request, "shards": [str(path) for path in shards]}
+
+    def _cut(self, stage: str) -> list[Path]:
+        settings, outputs = self.settings, []
+        methods = [(task.name, task.method) for task in STAGES[stage].tasks(settings)]
+        common = [READER_VERSION, methods, settings.pick(["limits", "store"]), self._nonce]
+        for bucket, sources in cut_shards(self.sources, STAGES[stage].seconds_per_mb).items():
+            files = [(source.instance.name, source.instance.path) for source in sources]
+            key = digest([common, files, [source.stamp for source in sources]])
+            while True:
+                output = self.work / stage / f"{bucket}-{key}.jsonl"
+                summary = read_summary(output)
+                if not (summary and summary.retry):
+                    break
+                key = digest(key)
+            job = {"stage": stage, "settings": settings.model_dump(mode="json"), "files": files}
+            if not output.with_suffix(".json").exists():
+                write_text(output.with_suffix(".json"), json.dumps(job))
+            outputs.append(output)
+        return outputs
+
+    def tidy(self) -> None:
+        """Delete the shard files of earlier plans; their results stay in the store."""
+        for stage, outputs in self._shards.items():
+            current = {output.stem for output in outputs}
+            for path in (self.work / stage).iterdir():
+                if path.stem not in current:
+                    path.unlink(missing_ok=True)
+
+    def closing_lines(self) -> list[str]:
+        """What each stage computed, and every instance that has no result."""
+        lines, retry = [], False
+        problems: dict[str, None] = {}
+        for stage, outputs in self._shards.items():
+            computed = 0
+            for output, stamp in outputs.items():
+                if summary := read_summary(output):
+                    computed += summary.computed if file_stamp(str(output)) != stamp else 0
+                    problems |= dict.fromkeys(summary.problems)
+                    retry |= summary.retry
+            lines.append(f"{stage}: computed {computed} of {len(self.sources)} instances")
+        if problems:
+            lines.append(
+                f"{len(problems)} problem(s); the tables give each a status and a message:"
+            )
+            lines += [f"  {problem}" for problem in list(problems)[:_PROBLEMS_SHOWN]]
+        if retry:
+            lines.append("Run the same command again to retry what failed or crashed.")
+        return lines

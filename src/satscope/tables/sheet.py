@@ -1,0 +1,85 @@
+"""Read a table of text as spreadsheets and editors save it."""
+
+import csv
+import io
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from satscope.errors import InputError
+
+MAX_BYTES = 1 << 30
+_SEPARATORS = "\t,;|"
+_TITLE_LINES = 100
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Trimmed cells. Every row is as long as `header`, and `lines` holds its line number."""
+
+    path: Path
+    header: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+
+    def find(self, names: Collection[str]) -> int | None:
+        """The position of the first of the lower-case `names` that the header has."""
+        folded = [cell.casefold() for cell in self.header]
+        return next((folded.index(name) for name in names if name in folded), None)
+
+    def column(self, *names: str) -> list[str]:
+        """The cells under the first of `names` in the header; all empty if there is none."""
+        at = self.find(names)
+        return ["" if at is None else row[at] for row in self.rows]
+
+    def fault(self, row: int, cause: str) -> InputError:
+        return InputError(f"{self.path}: line {self.lines[row]}: {cause}")
+
+
+def read_sheet(path: Path, keys: Collection[str]) -> Sheet:
+    """The header is the first row that has one of the lower-case `keys`; it sets the separator."""
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: a sheet may have at most {MAX_BYTES >> 20} MB")
+    try:
+        lines = io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save the sheet as 'CSV UTF-8'") from None
+    try:
+        first, separator = _find_header(lines, lambda cell: cell.casefold() in keys)
+        if not separator:
+            raise InputError(f"{path}: found no header with a column named {' or '.join(keys)}")
+        reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
+        numbered = [(first + reader.line_num, _trimmed(cells)) for cells in reader]
+    except csv.Error as error:
+        raise InputError(f"{path}: not a CSV or TSV sheet ({error})") from None
+    header = numbered[0][1]
+    names = [cell.casefold() for cell in header if cell]
+    if len(set(names)) < len(names):
+        raise InputError(f"{path}: two columns are named '{max(names, key=names.count)}'")
+    body = [(line, cells) for line, cells in numbered[1:] if cells and cells != header]
+    for line, cells in body:
+        if any("\n" in cell for cell in cells) and lines[line - 1].count('"') % 2 == 0:
+            raise InputError(f"{path}: a quotation mark above line {line} is never closed")
+        if len(cells) > len(header):
+            raise InputError(
+                f"{path}: line {line}: {len(cells)} cells under {len(header)} columns; "
+                f"put quotes round a cell that holds {separator!r}"
+            )
+    rows = [cells + [""] * (len(header) - len(cells)) for _, cells in body]
+    return Sheet(path, header, rows, [line for line, _ in body])
+
+
+def _find_header(lines: list[str], is_key: Callable[[str], bool]) -> tuple[int, str]:
+    for number, line in enumerate(lines[:_TITLE_LINES]):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            if any(map(is_key, _trimmed(cells))):
+                return number, separator
+    return 0, ""
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

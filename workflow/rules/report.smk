@@ -1,0 +1,14 @@
+rule report:
+    """The page, and each of its tables and figures for a paper."""
+    input:
+        rules.features.output,
+        rules.covers.output,
+        rules.classification.output,
+    output:
+        page=plan.results / "report.html",
+        paper=touch(plan.results / "paper" / ".complete"),
+    localrule: True
+    message:
+        "Writing {output.page}"
+    script:
+        "../scripts/report.py"
