@@ -28,6 +28,10 @@ rule everything:
         rules.all.input,
 
 
+onstart:
+    plan.start()
+
+
 onsuccess:
     plan.tidy()
     say("\n".join(plan.closing_lines()))

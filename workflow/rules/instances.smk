@@ -1,24 +1,10 @@
 from satscope.pipeline.stages import STAGES
 
 
-rule kernels:
-    """Compile the kernels once, before the jobs fan out."""
-    output:
-        touch(plan.kernels_marker),
-    localrule: True
-    params:
-        settings=plan.settings.model_dump(mode="json"),
-    message:
-        "Preparing the kernels"
-    script:
-        "../scripts/kernels.py"
-
-
 rule shard:
     """One stage's work on a bucket of instances."""
     input:
         manifest=ancient(plan.work / "{stage}/{shard}.json"),
-        kernels=ancient(rules.kernels.output[0]),
     output:
         plan.work / "{stage}/{shard}.jsonl",
     log:

@@ -111,7 +111,7 @@ class _Parser:
         token = line.split()[0]
         if token[0] in b"%\x1a":  # SATLIB's trailer, and the end-of-file mark of DOS
             self.clauses_before_trailer = self.clause_count
-            return None
+            return
         if not before.strip():
             if header := _HEADER.fullmatch(line):
                 self._declare(int(header[1]), int(header[2]))

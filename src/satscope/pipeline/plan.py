@@ -19,6 +19,7 @@ from satscope.pipeline.outcomes import read_summary
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Source, cut_shards, file_stamp
 from satscope.pipeline.stages import STAGES
+from satscope.pipeline.worker import warm_up
 from satscope.tables.store import digest
 
 _PROBLEMS_SHOWN = 10
@@ -35,12 +36,6 @@ class Plan:
     @cached_property
     def sources(self) -> list[Source]:
         return [Source.of(instance) for instance in list_instances(self.settings)]
-
-    @property
-    def kernels_marker(self) -> Path:
-        """Stands for the compiled kernels of this installation, as its files are now."""
-        sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-        return self.work / "kernels" / digest([path.stat().st_mtime_ns for path in sources])
 
     def table(self, name: str) -> str:
         return str(self.results / "tables" / f"{name}.parquet")
@@ -88,6 +83,12 @@ class Plan:
                 write_text(output.with_suffix(".json"), json.dumps(job))
             outputs.append(output)
         return outputs
+
+    def start(self) -> None:
+        """Compile the kernels once, before the jobs fan out."""
+        for stage, outputs in self._shards.items():
+            if None in outputs.values():
+                warm_up(STAGES[stage].tasks(self.settings), self.settings)
 
     def tidy(self) -> None:
         """Delete the shard files of earlier plans; their results stay in the store."""

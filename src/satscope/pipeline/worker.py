@@ -32,10 +32,6 @@ def warm_up(tasks: Iterable[Task], settings: Settings) -> None:
         task.run(subject)
 
 
-def compile_kernels(settings: Settings) -> None:
-    warm_up([task for stage in STAGES.values() for task in stage.tasks(settings)], settings)
-
-
 class Worker:
     def __init__(self, tasks: list[Task], settings: Settings) -> None:
         self.tasks, self.settings = tasks, settings

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from satscope import __version__
-from satscope.errors import InputError
 from satscope.atomic import replacing
+from satscope.errors import InputError
 from satscope.tables.schema import FORMAT_VERSION, SCHEMAS, Schema
 
 _KEY = b"satscope"
