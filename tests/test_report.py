@@ -11,9 +11,11 @@ import pytest
 
 from satscope.errors import InputError
 from satscope.report.blocks import Column, Figure, Listing, Section
+from satscope.report.claims import Claim
 from satscope.report.latex import escape
 from satscope.report.page import SECTIONS, publish, write_report
 from satscope.report.run import Run
+from satscope.report.sections import structure
 from satscope.studies.classification import classify_families
 from satscope.studies.settings import ClassificationSettings
 from satscope.tables.parquet import write_table
@@ -27,6 +29,12 @@ SCHEMA = {
     **dict.fromkeys(["self_similarity_vig", "self_similarity_cvig"], str),
 }
 SETTINGS = {"seed": 7, "instances": None, "structure": {"fit_radius": 6}}
+STEPS = {
+    "checkpoint": [0, 0, 100, 100],
+    "added": ["learnt", "random"] * 2,
+    "status": "ok",
+    "dim_vig": [2, 2, 2.1, 3],
+}
 AWKWARD = [
     "</script><b id=injected>bold</b><!--",
     r"[1] a_b & 50% $x^2$ #{ \relax ~",
@@ -80,7 +88,7 @@ def report(folder, rows, **options):
 
 def findings(folder):
     page = (folder / "report.html").read_text()
-    return html.unescape(re.search(r'<ul class="findings">(.*?)</ul>', page, re.S)[1])
+    return html.unescape(re.search(r'<section id="findings">(.*?)</section>', page, re.S)[1])
 
 
 def program(name):
@@ -94,12 +102,26 @@ def full(tmp_path_factory):
     rows.loc[0, "modularity"] = -0.25
     rows.loc[43, [*FIVE, "gbd_hash", "variables", "clauses"]] = None
     rows.loc[43, ["status", "message"]] = "refused", "broken/0.cnf: line 3: '<x>' is no literal"
-    return report(tmp_path_factory.mktemp("report"), rows, generated=True)
+    folder = tmp_path_factory.mktemp("report")
+    runs = pd.DataFrame({"instance": rows.instance[:43]}).merge(
+        pd.Series(AWKWARD, name="solver"), "cross"
+    )
+    runs = runs.assign(status="sat", cpu_seconds=runs.index % 11 / 10, cutoff=2.0)
+    runs.loc[0, ["status", "message"]] = "wrong", AWKWARD[0]
+    write_table(folder / "tables/runtimes.parquet", runs, SETTINGS)
+    steps = runs[["instance"]].drop_duplicates().merge(pd.DataFrame(STEPS), "cross")
+    write_table(folder / "tables/evolution.parquet", steps, {"evolution": {"clauses": "alive"}})
+    return report(folder, rows, generated=True)
 
 
-def test_caveats_lead_the_findings(full):
+def test_wrong_answers_and_caveats_lead_the_findings(full):
     text = findings(full)
-    phrases = ["instances are generated", "missing for 1 of 44", "44 instances in 9 families"]
+    phrases = [
+        "a wrong answer",
+        "instances are generated",
+        "missing for 1 of 44",
+        "44 instances in 9 families",
+    ]
     assert sorted(phrases, key=text.index) == phrases
 
 
@@ -110,7 +132,27 @@ def test_the_findings_are_those_of_the_tables(full):
     assert "better than formula size alone" in text
     assert "Too small to evaluate: broken and lonely" in text
     assert "optimistic" in text
-    assert re.search(r"0 of \d+ \(0%\) are self-similar.</strong>\s*<em>Differs from", text)
+
+
+def test_every_claim_has_one_row_with_a_verdict(full):
+    claims = pd.read_csv(full / "paper/claims.csv", index_col="claim")
+    assert list(claims.index) == [claim.value for claim in Claim]
+    verdicts = {Claim(claim): verdict for claim, verdict in claims.verdict.items()}
+    assert verdicts[Claim.SELF_SIMILAR] == verdicts[Claim.DIMENSION] == "differs"
+    assert verdicts[Claim.CLASSIFIES] == verdicts[Claim.LESS_THAN_CONTROL] == "agrees"
+    assert verdicts[Claim.CVIG_BETTER] == "inconclusive"
+    assert verdicts[Claim.BELOW_RANDOM] == verdicts[Claim.SELECTS_LIKE_SATZILLA] == "not tested"
+    assert all(findings(full).count(found) == 1 for found in claims.found[claims.detail.notna()])
+
+
+@pytest.mark.parametrize(
+    ("families", "verdict"),
+    [(["a", "uf250"], "agrees"), (["Random-3", "a"], "differs"), (["a", "ufo"], "not tested")],
+)
+def test_random_families_are_compared_with_the_others(tmp_path, families, verdict):
+    write_table(tmp_path / "features.parquet", features(families, each=6), SETTINGS, schema=SCHEMA)
+    kinds = {finding.claim: finding.kind for finding in structure.section(Run(tmp_path)).findings}
+    assert kinds[Claim.BELOW_RANDOM] == verdict
 
 
 def test_each_table_and_figure_of_the_page_has_its_files(full):
@@ -180,7 +222,7 @@ def test_a_browser_draws_sorts_and_filters_the_page_and_names_stay_text(full, tm
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
     shown = re.sub(r"<script.*?</script>", "", done.stdout, flags=re.S)
     assert [line for line in done.stderr.splitlines() if "CONSOLE" in line] == []
-    assert shown.count("<svg") == shown.count('class="chart"') == 5
+    assert shown.count("<svg") == shown.count('class="chart"') == 9
     assert '<b id="injected"' not in shown
     assert ">constructor</text>" in shown
     assert 'data-largest="Ans"' in shown
@@ -212,7 +254,9 @@ def test_charts_of_a_large_run_show_a_sample_of_every_family_and_say_so(tmp_path
     rows = features(["big"], each=3000)
     rows.loc[0, "family"] = "rare"
     run = Run(write_run(tmp_path, rows))
-    blocks = [block for section, _ in SECTIONS for block in section(run).blocks]
+    blocks = [
+        block for section, table in SECTIONS if run.has(table) for block in section(run).blocks
+    ]
     figures = [block for block in blocks if isinstance(block, Figure)]
     assert len(figures) == 3
     for figure in figures:

@@ -7,14 +7,20 @@ from typing import Literal
 import altair as alt
 import pandas as pd
 
+from satscope.report.claims import Claim, Verdict
+
 
 @dataclass(frozen=True)
 class Finding:
-    """A computed claim for the top of the page. Caveats come first there."""
+    """A computed sentence for the top of the page, where alarms and then caveats come first.
+
+    One that answers a `claim` has a verdict as its kind, and goes in the table of claims.
+    """
 
     headline: str
     detail: str = ""
-    kind: Literal["result", "caveat", "differs"] = "result"
+    kind: Literal["result", "alarm", "caveat"] | Verdict = "result"
+    claim: Claim | None = None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,9 @@ ROWS = alt.NamedData("rows")
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000")
 GREY = "#b4bac2"
 
+MAX_PANELS = 96
+_WIDTH = 950
+
 _RANK_DIGITS = 6
 NAME_OF_KEY = f"slice(datum.value || '', {_RANK_DIGITS})"
 
@@ -43,10 +46,28 @@ def keys(names: Iterable[str]) -> dict[str, str]:
     `NAME_OF_KEY` labels it. Raw names will not do: Vega fails on `constructor`, and SVG on
     control characters.
     """
-    return {
-        name: f"{rank:0{_RANK_DIGITS}}" + "".join(c if c.isprintable() else "?" for c in name)
-        for rank, name in enumerate(names)
-    }
+    return {name: key(rank, name) for rank, name in enumerate(names)}
+
+
+def key(rank: int, name: str) -> str:
+    return f"{rank:0{_RANK_DIGITS}}{printable(name)}"
+
+
+def printable(name: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in name)
+
+
+def in_panels(layers: alt.LayerChart | alt.FacetChart, columns: int, width: int) -> alt.FacetChart:
+    """Small multiples of a chart: one for each of the `keys` in the column `panel`."""
+    header = alt.Header(labelExpr=NAME_OF_KEY, labelLimit=width, labelPadding=3)
+    panels = alt.Facet("panel:N", title=None, header=header)
+    return layers.facet(panels, columns=columns, spacing=9)
+
+
+def panel_grid(panels: int) -> tuple[int, int]:
+    """The number of columns, and the width of a panel, for a panel a family."""
+    columns = min(panels, 3 if panels <= 9 else 5 if panels <= 30 else 8)
+    return columns, min(_WIDTH // columns - 10, 360)
 
 
 def by_size(families: "pd.Series[str]") -> list[str]:

@@ -8,13 +8,14 @@ import vl_convert
 from satscope import __version__
 from satscope.report.blocks import Figure, Listing, Section
 from satscope.report.charts import specification
+from satscope.report.summary import Summary
 
 _PAGE_ROWS = 15
 _UNPAGED_ROWS = 35
 _EXPORTS = "window.vegaEmbed = vegaEmbed;"
 
 
-def to_html(title: str, lead: str, sections: Sequence[Section]) -> str:
+def to_html(title: str, lead: str, summary: Summary, sections: Sequence[Section]) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("satscope.report"),
         autoescape=True,
@@ -28,13 +29,12 @@ def to_html(title: str, lead: str, sections: Sequence[Section]) -> str:
         "figure": lambda block: isinstance(block, Figure),
         "listing": lambda block: isinstance(block, Listing),
     }
-    findings = [(finding, section) for section in sections for finding in section.findings]
     drawn = any(isinstance(block, Figure) for section in sections for block in section.blocks)
     return templates.get_template("page.html").render(
         title=title,
         lead=lead,
         version=__version__,
-        findings=sorted(findings, key=lambda pair: pair[0].kind != "caveat"),
+        summary=summary,
         sections=[section for section in sections if section.blocks],
         page_rows=_PAGE_ROWS,
         unpaged_rows=_UNPAGED_ROWS,

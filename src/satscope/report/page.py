@@ -5,26 +5,32 @@ from pathlib import Path
 
 from satscope.atomic import write_text
 from satscope.report.blocks import Section
+from satscope.report.claims import Claim
 from satscope.report.markup import to_html
 from satscope.report.paper import write_paper
 from satscope.report.run import Run
 from satscope.report.sections import (
     classification,
     cost,
+    evolution,
     instances,
     overview,
     problems,
     provenance,
+    runtimes,
     self_similarity,
     structure,
 )
+from satscope.report.summary import summarise
 
 # Each section, in the page's order, and the table without which it is left out.
 SECTIONS: Sequence[tuple[Callable[[Run], Section], str]] = (
     (overview.section, "features"),
     (self_similarity.section, "covers"),
     (structure.section, "features"),
+    (evolution.section, "evolution"),
     (classification.section, "classification"),
+    (runtimes.section, "runtimes"),
     (cost.section, "features"),
     (instances.section, "features"),
     (problems.section, "features"),
@@ -41,10 +47,18 @@ def write_report(tables: Path, page: Path, paper: Path) -> None:
     run = Run(tables)
     run.table("features")  # A folder without it is an error, not an empty report.
     sections = [section(run) for section, table in SECTIONS if run.has(table)]
-    publish("The structure of your SAT instances", _LEAD, sections, page, paper)
+    publish("The structure of your SAT instances", _LEAD, sections, page, paper, list(Claim))
 
 
-def publish(title: str, lead: str, sections: Sequence[Section], page: Path, paper: Path) -> None:
+def publish(
+    title: str,
+    lead: str,
+    sections: Sequence[Section],
+    page: Path,
+    paper: Path,
+    claims: Sequence[Claim] = (),
+) -> None:
     """Pages with different file names may share one `paper` folder."""
-    write_paper(sections, paper, owner=page.stem)
-    write_text(page, to_html(title, lead, sections))
+    summary = summarise(sections, claims)
+    write_paper([Section(title, blocks=summary.listings()), *sections], paper, owner=page.stem)
+    write_text(page, to_html(title, lead, summary, sections))

@@ -29,6 +29,10 @@ def share(holds: "pd.Series[bool]") -> str:
     return f"{holds.sum():,} of {len(holds):,} ({holds.mean():.0%})"
 
 
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
 def listed(names: Iterable[str]) -> str:
     """`a, b and c`; a long list ends with how many more there are."""
     items = list(names)

@@ -1,5 +1,6 @@
 """How well the features tell the families apart."""
 
+import math
 from collections.abc import Iterator
 
 import altair as alt
@@ -7,6 +8,7 @@ import pandas as pd
 
 from satscope.report import charts
 from satscope.report.blocks import Column, Figure, Finding, Listing, Paragraph, Section
+from satscope.report.claims import Claim, Verdict
 from satscope.report.run import Run
 from satscope.report.sections.confusion import confusion_blocks
 from satscope.report.wording import SYMBOLS, count, listed
@@ -22,6 +24,7 @@ _METHOD = Paragraph(
     "the price of one fit. The baselines see only the numbers of variables and clauses, or always "
     "name the largest family. Balanced accuracy is the mean recall of the families."
 )
+_MOST = 0.5
 _FEATURES = Column("label", "Features")
 _SCORES = (
     Column("accuracy", "Accuracy", ".1%"),
@@ -35,7 +38,9 @@ _SCORES = (
 def section(run: Run) -> Section:
     scores, families = run.rows("classification"), run.rows("families")
     if scores.empty:
-        finding = Finding("The families were not classified.", _obstacle(families))
+        finding = Finding(
+            "The families were not classified.", _obstacle(families), "not tested", Claim.CLASSIFIES
+        )
         return Section(_TITLE, [finding], [Paragraph(finding.detail), *_families(families)])
     scores = scores.assign(
         label=scores["feature_set"].map(_label),
@@ -109,11 +114,19 @@ def _accuracy(scores: pd.DataFrame, families: pd.DataFrame) -> Finding:
         detail += f" Too small to evaluate: {listed(small)}."
     if len(shared := families.loc[families["ambiguous"] > 0, "family"]):
         detail += f" Formulas filed under two families are left out, from {listed(shared)}."
+    guess = scores.loc[scores["classifier"] == "majority", "accuracy"].max()
+    verdict: Verdict = "inconclusive"
+    if first["accuracy_low"] > max(_MOST, guess):
+        verdict = "agrees"
+    elif first["accuracy_high"] < max(_MOST, guess):
+        verdict = "differs"
     return Finding(
         f"From {first['label']}, the {first['learner']} names the right one of "
         f"{count(first['families'], 'family')} for {first['accuracy']:.1%} of "
         f"{count(first['formulas'], 'formula')}.",
         detail,
+        verdict,
+        Claim.CLASSIFIES,
     )
 
 
@@ -139,12 +152,14 @@ def _best_subset(subsets: pd.DataFrame) -> Iterator[Finding]:
     )
     vig, cvig = (subsets["feature_set"].str.contains(name) for name in ("dim_vig", "dim_cvig"))
     on_vig, on_cvig = (subsets["accuracy"][only].mean() for only in (vig & ~cvig, cvig & ~vig))
-    ahead = round(on_cvig, 3) > round(on_vig, 3)
+    error = math.sqrt((on_vig * (1 - on_vig) + on_cvig * (1 - on_cvig)) / best["formulas"])
+    gap = on_cvig - on_vig
     yield Finding(
-        f"d(CVIG) scores {'higher' if ahead else 'no higher'} than d(VIG).",
-        f"Subsets with only d(CVIG) of the two average {on_cvig:.1%}, and those with only d(VIG) "
-        f"{on_vig:.1%}; a small gap may be chance. The paper found d(CVIG) the better one.",
-        "result" if ahead else "differs",
+        f"Subsets with d(CVIG) average {on_cvig:.1%}, and those with d(VIG) {on_vig:.1%}.",
+        "Subsets with both are left out. A gap within two standard errors of the difference of two "
+        f"such accuracies, {200 * error:.1f} percentage points, is inconclusive.",
+        "inconclusive" if abs(gap) <= 2 * error else "agrees" if gap > 0 else "differs",
+        Claim.CVIG_BETTER,
     )
 
 

@@ -5,18 +5,18 @@ from typing import Literal
 
 import altair as alt
 import pandas as pd
+from scipy.stats import binomtest
 
 from satscope.report import charts
 from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Paragraph, Section
+from satscope.report.claims import Claim, verdict_of
 from satscope.report.run import Run
-from satscope.report.wording import share
+from satscope.report.wording import p_value, share
 
 _TITLE = "Self-similarity"
 _GRAPHS = ("vig", "cvig")
 _WORDS = {"self-similar": "yes", "not self-similar": "no", "undetermined": "open"}
-_MAX_PANELS = 96
 _MAX_INSTANCES = 600
-_WIDTH = 950
 
 
 def section(run: Run) -> Section:
@@ -27,11 +27,11 @@ def section(run: Run) -> Section:
         return Section(_TITLE)
     fit_radius = features.settings["structure"]["fit_radius"]
     families = charts.by_size(instances["family"])
-    eligible = instances[instances["family"].isin(families[:_MAX_PANELS])]
+    eligible = instances[instances["family"].isin(families[: charts.MAX_PANELS])]
     shown = charts.sample_families(eligible, _MAX_INSTANCES)
     note = charts.sampling_note(len(shown), len(instances))
-    if len(families) > _MAX_PANELS:
-        note += f" Only the {_MAX_PANELS} largest of {len(families):,} families have a panel."
+    if len(families) > charts.MAX_PANELS:
+        note += f" Only the {charts.MAX_PANELS} largest of {len(families):,} families have a panel."
     curves = _curves(covers, shown)
     blocks: list[Block] = [
         Paragraph(
@@ -85,14 +85,17 @@ def _findings(features: pd.DataFrame) -> list[Finding]:
     on_vig, on_cvig = (each[each != "undetermined"] == "self-similar" for each in (vig, cvig))
     detail = f"On the CVIG, {share(on_cvig)} are self-similar. " if len(on_cvig) else ""
     if on_vig.empty:
-        return [Finding("No VIG has a curve that allows a verdict on self-similarity.", detail)]
+        headline = "No VIG has a curve that allows a verdict on self-similarity."
+        return [Finding(headline, detail, "inconclusive", Claim.SELF_SIMILAR)]
     if undetermined := len(vig) - len(on_vig):
         detail += f"VIG curves too short or flat for a verdict: {undetermined:,}. "
+    p = binomtest(int(on_vig.sum()), len(on_vig)).pvalue
     return [
         Finding(
             f"Of the VIGs with a verdict, {share(on_vig)} are self-similar.",
-            f"{detail}The paper found most of its industrial instances to be self-similar.",
-            "result" if on_vig.mean() > 0.5 else "differs",
+            f"{detail}Sign test against one half: {p_value(p)}.",
+            verdict_of(on_vig.mean() > 0.5, p),
+            Claim.SELF_SIMILAR,
         )
     ]
 
@@ -112,9 +115,7 @@ def _curves(covers: pd.DataFrame, instances: pd.DataFrame) -> pd.DataFrame:
 def _chart(
     curves: pd.DataFrame, scale: Literal["log", "linear"], fit_radius: int
 ) -> alt.FacetChart:
-    panels = curves["panel"].nunique()
-    columns = min(panels, 3 if panels <= 9 else 5 if panels <= 30 else 8)
-    width = min(_WIDTH // columns - 10, 360)
+    columns, width = charts.panel_grid(curves["panel"].nunique())
     longest = max(fit_radius, *curves["radius"].map(max))
     decades = max(1, math.ceil(-math.log10(curves["share"].map(min).min())))
     radii = [2**k for k in range(9)] if scale == "log" else range(1, longest + 1, longest // 5 + 1)
@@ -145,6 +146,5 @@ def _chart(
         .mark_rule(color="#57606a", strokeDash=[1, 3])
         .encode(x=alt.datum(fit_radius))
     )
-    header = alt.Header(labelExpr=charts.NAME_OF_KEY, labelLimit=width, labelPadding=3)
     layers = alt.layer(fit_end, lines, data=charts.ROWS, width=width, height=round(width * 0.68))
-    return layers.facet(alt.Facet("panel:N", title=None, header=header), columns=columns, spacing=9)
+    return charts.in_panels(layers, columns, width)

@@ -6,11 +6,20 @@ from typing import Literal
 
 import altair as alt
 import pandas as pd
+from scipy.stats import mannwhitneyu
 
 from satscope.report import charts
 from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Section
+from satscope.report.claims import Claim, verdict_of
 from satscope.report.run import Run
-from satscope.report.wording import FEATURE_COLUMNS, SYMBOLS, count, share
+from satscope.report.wording import (
+    FEATURE_COLUMNS,
+    SYMBOLS,
+    count,
+    listed,
+    p_value,
+    share,
+)
 
 _TITLE = "Features"
 _AXES = {
@@ -23,7 +32,12 @@ _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross
 _OTHERS = "other families"
 _MAX_POINTS = 1200
 # "The typical industrial SAT instance" of the paper. The band round its Q of 0.8 is ours.
-_TYPICAL = {"dim_vig": (2, 3), "alpha": (2, 3), "modularity": (0.7, 0.9)}
+_TYPICAL = {
+    "dim_vig": (2, 3, Claim.DIMENSION),
+    "alpha": (2, 3, Claim.ALPHA),
+    "modularity": (0.7, 0.9, Claim.MODULARITY),
+}
+_RANDOM_FAMILY = r"(?i)(?:random|uniform|unif|u?uf)(?![a-z])"
 
 
 def section(run: Run) -> Section:
@@ -46,30 +60,56 @@ def section(run: Run) -> Section:
 
 
 def _findings(rows: pd.DataFrame) -> Iterator[Finding]:
-    for feature, (low, high) in _TYPICAL.items():
+    for feature, (low, high, claim) in _TYPICAL.items():
         values = rows[feature].dropna()
         if values.empty:
-            yield Finding(f"No instance has a value of {SYMBOLS[feature]}.")
+            yield Finding(
+                f"No instance has a value of {SYMBOLS[feature]}.", "", "not tested", claim
+            )
             continue
-        typical = "about 0.8" if feature == "modularity" else f"{low} to {high}"
         detail = (
-            f"The paper’s typical industrial instance has {typical}; here "
-            f"{share(values.between(low, high))} lie between {low} and {high}."
+            f"The middle half runs from {values.quantile(0.25):.2f} to {values.quantile(0.75):.2f}."
         )
         poor = rows["alpha_fit"].dropna() == "poor"
         if feature == "alpha" and poor.any():
             detail += f" For {share(poor)} the power law fits poorly, and α is a pseudo-exponent."
         yield Finding(
-            f"The median {_AXES[feature].removesuffix(' (log scale)')} is {values.median():.2f}.",
+            f"The median {SYMBOLS[feature]} is {values.median():.2f}, and "
+            f"{share(values.between(low, high))} lie between {low} and {high}.",
             detail,
-            "result" if low <= values.median() <= high else "differs",
+            "agrees" if low <= values.median() <= high else "differs",
+            claim,
         )
+    yield _against_random(rows.dropna(subset="dim_vig"))
     if capped := int((rows["long_clauses"] > 0).sum()):
         yield Finding(
             f"The graphs of {count(capped, 'instance')} leave out long clauses.",
             "A clause longer than “structure.max_clause_length” adds no edges, which affects Q "
             "and both dimensions. The column long_clauses of instances.csv counts them.",
         )
+
+
+def _against_random(rows: pd.DataFrame) -> Finding:
+    named = rows["family"].astype("str").str.match(_RANDOM_FAMILY)
+    random, others = rows.loc[named, "dim_vig"], rows.loc[~named, "dim_vig"]
+    if random.empty or others.empty:
+        return Finding(
+            "It takes random formulas and others to compare.",
+            "A family counts as random if the first word of its name is random, uniform, unif, uf "
+            "or uuf.",
+            "not tested",
+            Claim.BELOW_RANDOM,
+        )
+    pairs_above, p = mannwhitneyu(others, random)
+    smaller = pairs_above < len(others) * len(random) / 2
+    return Finding(
+        f"The median d(VIG) is {random.median():.2f} for {count(len(random), 'random formula')} "
+        f"and {others.median():.2f} for the other {len(others):,}.",
+        f"Mann–Whitney {p_value(p)}; the sizes are not matched. Taken as random by name: "
+        f"{listed(sorted(set(rows.loc[named, 'family'])))}.",
+        verdict_of(smaller, p),
+        Claim.BELOW_RANDOM,
+    )
 
 
 def _scatter(rows: pd.DataFrame) -> Iterator[Figure]:
