@@ -100,7 +100,7 @@ def _rise(vig: Change) -> Finding:
     return Finding(
         f"After {vig.checkpoint:,} conflicts, d(VIG) is higher for {vig.rises:,} of "
         f"{count(vig.instances, 'instance')} and lower for {vig.falls:,}.",
-        f"The median change is {vig.learnt:+.2f}; sign test {p_value(vig.p_rise)}. These are the "
+        f"The median change is {vig.learnt:+z.2f}; sign test {p_value(vig.p_rise)}. These are the "
         "instances with values at every checkpoint so far.",
         verdict_of(vig.rises > vig.falls, vig.p_rise),
         Claim.LEARNING_RAISES,
@@ -109,8 +109,8 @@ def _rise(vig: Change) -> Finding:
 
 def _paired(each: Change) -> Finding:
     return Finding(
-        f"{each.feature} changes by a median of {each.learnt:+.2f} with learnt clauses and "
-        f"{each.random:+.2f} with random ones.",
+        f"{each.feature} changes by a median of {each.learnt:+z.2f} with learnt clauses and "
+        f"{each.random:+z.2f} with random ones.",
         f"After {each.checkpoint:,} conflicts, it is lower with learnt clauses than with random "
         f"ones for {each.below:,} of {count(each.instances, 'instance')} and higher for "
         f"{each.above:,}; sign test {p_value(each.p_paired)}.",

@@ -30,7 +30,7 @@ def overall(cohorts: Mapping[str, pd.DataFrame]) -> Figure:
         panels.append(alt.layer(*layers, title=title, width=200, height=210))
     caption = "The median over n instances, and a band for their middle half."
     chart = alt.hconcat(*panels, data=charts.ROWS)
-    return Figure("evolution-overall", "All instances", caption, chart, rows)
+    return Figure("evolution-overall", "All families together", caption, chart, rows)
 
 
 def by_family(feature: str, cohorts: Mapping[str, pd.DataFrame]) -> Figure:
