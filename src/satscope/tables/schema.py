@@ -6,6 +6,9 @@ FORMAT_VERSION = 1
 
 Schema = Mapping[str, type]
 
+# The statuses of a run that count as solved. `solved` is a published run whose answer is unknown.
+SOLVED = ("sat", "unsat", "solved")
+
 SCHEMAS: dict[str, Schema] = {
     # The columns of the computed feature groups follow these.
     "features": {
@@ -88,4 +91,37 @@ SCHEMAS: dict[str, Schema] = {
         "ambiguous": int,
         "recall": float,
     },
+    "unmatched": {"kind": str, "name": str, "line": int, "reason": str},
+    "portfolio": {
+        "selector": str,
+        "role": str,
+        "solver": str,
+        "feature_set": str,
+        "held_out": str,
+        "validation": str,
+        "feature_cost": bool,
+        **dict.fromkeys(("solved", "solved_low", "solved_high"), int),
+        **{
+            f"{score}{end}": float
+            for score in ("par2", "par10", "gain", "gap_closed")
+            for end in ("", "_low", "_high")
+        },
+        "rank": int,
+        "rank_by_solved": int,
+        "formulas": int,
+        "cutoff": float,
+    },
+    "choices": {
+        "instance": str,
+        "selector": str,
+        "feature_set": str,
+        "held_out": str,
+        "solver": str,
+        "solver_seconds": float,
+        "feature_seconds": float,
+        "solved": bool,
+        "solved_with_cost": bool,
+        "counted": bool,
+    },
+    "portfolio_notes": {"kind": str, "message": str},
 }

@@ -36,8 +36,10 @@ class Sheet:
         return InputError(f"{self.path}: line {self.lines[row]}: {cause}")
 
 
-def read_sheet(path: Path, keys: Collection[str]) -> Sheet:
-    """The header is the first row that has one of the lower-case `keys`; it sets the separator."""
+def read_sheet(
+    path: Path, keys: Collection[str], fold: Callable[[str], str] = str.casefold
+) -> Sheet:
+    """The header is the first row with a cell that folds to a key; it sets the separator."""
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: a sheet may have at most {MAX_BYTES >> 20} MB")
     try:
@@ -45,7 +47,7 @@ def read_sheet(path: Path, keys: Collection[str]) -> Sheet:
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save the sheet as 'CSV UTF-8'") from None
     try:
-        first, separator = _find_header(lines, lambda cell: cell.casefold() in keys)
+        first, separator = _find_header(lines, lambda cell: fold(cell) in keys)
         if not separator:
             raise InputError(f"{path}: found no header with a column named {' or '.join(keys)}")
         reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
@@ -58,7 +60,7 @@ def read_sheet(path: Path, keys: Collection[str]) -> Sheet:
         raise InputError(f"{path}: two columns are named '{max(names, key=names.count)}'")
     body = [(line, cells) for line, cells in numbered[1:] if cells and cells != header]
     for line, cells in body:
-        if any("\n" in cell for cell in cells) and lines[line - 1].count('"') % 2 == 0:
+        if "\n" in "".join(cells) and lines[line - 1].count('"') % 2 == 0:
             raise InputError(f"{path}: a quotation mark above line {line} is never closed")
         if len(cells) > len(header):
             raise InputError(
