@@ -1,0 +1,1 @@
+"""Algorithm selection: scenarios, selectors, their validation and their scores."""

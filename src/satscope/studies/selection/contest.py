@@ -1,0 +1,98 @@
+"""From a run's tables to a scenario: one time for each distinct formula and solver."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from satscope.errors import InputError
+from satscope.studies.selection.scenario import Outcome, Scenario
+from satscope.tables.schema import SOLVED
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    """Columns of the features table: those that a selector sees, and the seconds it pays."""
+
+    name: str
+    columns: tuple[str, ...]
+    costs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The formulas on which every solver has a result, in order of hash."""
+
+    instances: pd.DataFrame  # the features; `formula` numbers the rows that are `counted`
+    solvers: tuple[str, ...]
+    runs: Outcome
+    left_out: list[str]  # sentences on what is missing, and why
+
+    @property
+    def formulas(self) -> pd.DataFrame:
+        return self.instances[self.instances["counted"]]
+
+    def scenario(self, feature_set: FeatureSet) -> Scenario:
+        """A step that has no measured cost is charged the most that it took on any formula."""
+        formulas = self.formulas
+        if absent := [c for c in (*feature_set.columns, *feature_set.costs) if c not in formulas]:
+            raise InputError(f"feature set '{feature_set.name}': no column {', '.join(absent)}")
+        values = formulas[list(feature_set.columns)].to_numpy(np.float64, na_value=np.nan)
+        costs = formulas[list(feature_set.costs)]
+        return Scenario(
+            self.solvers,
+            self.runs,
+            np.where(np.isfinite(values), values, np.nan),
+            costs.fillna(costs.max()).sum(axis=1).to_numpy(np.float64),
+            pd.factorize(formulas["family"], sort=True, use_na_sentinel=False)[0],
+        )
+
+
+def contest_of(features: pd.DataFrame, runtimes: pd.DataFrame) -> Contest:
+    """Copies of a formula pool their runs, and count once."""
+    read = features.dropna(subset="gbd_hash")
+    results = runtimes.loc[
+        runtimes["status"] != "failed", ["instance", "solver", "status", "cpu_seconds", "cutoff"]
+    ].merge(read[["instance", "gbd_hash"]])
+    cutoff = _common_cutoff(results)
+    times = _median_runs(results, cutoff)
+    complete = times.dropna()
+    instances = (
+        read[read["gbd_hash"].isin(complete.index)]
+        .assign(unfinished=lambda rows: rows["status"] != "ok")
+        .sort_values(["gbd_hash", "unfinished", "instance"])
+        .assign(counted=lambda rows: ~rows["gbd_hash"].duplicated())
+        .assign(formula=lambda rows: rows["counted"].cumsum() - 1)
+    )
+    seconds = complete.to_numpy(np.float64)
+    runs = Outcome(np.minimum(seconds, cutoff), seconds < cutoff, cutoff)
+    return Contest(instances, tuple(times.columns), runs, list(_left_out(times, read, runtimes)))
+
+
+def _common_cutoff(results: pd.DataFrame) -> float:
+    """The longest limit under which every run's outcome is known."""
+    timeouts = results.loc[results["status"] == "timeout", "cutoff"]
+    return float(timeouts.min() if len(timeouts) else results["cutoff"].max())
+
+
+def _median_runs(results: pd.DataFrame, cutoff: float) -> pd.DataFrame:
+    """Formulas by solvers: the median run, the slower of two middle ones; NaN for a hole."""
+    seconds = results["cpu_seconds"].where(results["status"].isin(SOLVED)).fillna(cutoff)
+    pairs = seconds.groupby([results["gbd_hash"], results["solver"]])
+    return pairs.quantile(0.5, interpolation="higher").unstack()
+
+
+def _left_out(times: pd.DataFrame, read: pd.DataFrame, runtimes: pd.DataFrame) -> Iterator[str]:
+    if idle := sorted(set(runtimes["solver"].unique()) - set(times.columns)):
+        yield f"Solvers left out for having no result at all: {', '.join(idle)}."
+    if unread := runtimes.loc[~runtimes["instance"].isin(read["instance"]), "instance"].nunique():
+        yield f"Instances left out because they could not be read: {unread:,}."
+    holes = times.isna()
+    if holes.any(axis=None):
+        worst = holes.sum().idxmax()
+        yield (
+            f"Formulas left out because a solver has no result on them: "
+            f"{holes.any(axis=1).sum():,} of {len(times):,}. "
+            f"{worst} lacks the most, {holes[worst].sum():,}."
+        )
