@@ -22,6 +22,13 @@ def formulas(draw, max_variables=30, max_clauses=40, max_length=5):
     return Formula.from_clauses(clauses, variables)
 
 
+def models(formula):
+    """Every model, by brute force, as a set of true literals."""
+    choices = itertools.product(*((v, -v) for v in range(1, formula.variables + 1)))
+    clauses = list(formula)
+    return [m for m in map(frozenset, choices) if all(m.intersection(c) for c in clauses)]
+
+
 def scopes(formula, cap=400):
     distinct = [sorted({abs(literal) for literal in clause}) for clause in formula]
     return [scope if len(scope) <= cap else [] for scope in distinct]

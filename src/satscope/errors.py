@@ -1,5 +1,9 @@
 """The errors that are the user's to fix. The command line prints them without a traceback."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class InputError(ValueError):
     """A file, setting or argument cannot be used; the message names it and the cause."""
@@ -14,3 +18,13 @@ class DimacsError(InputError):
 
     def __str__(self) -> str:
         return f"{self.file}: line {self.line}: {self.cause}"
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """End the program with exit code 2 and just the message, unless the fault is satscope's."""
+    try:
+        yield
+    except (InputError, OSError, MemoryError) as error:
+        print(f"satscope: {str(error) or 'out of memory'}", file=sys.stderr)
+        sys.exit(2)

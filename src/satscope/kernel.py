@@ -1,13 +1,14 @@
 """How hot loops are compiled, and the few machine instructions that numba does not expose.
 
 numba's cache notices an edit only in a kernel's own file. So a kernel calls kernels of its own
-file and the intrinsics here, nothing else; after editing this file, run `make clean`.
+file and those here, nothing else; after editing this file, run `make clean`.
 """
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, event
@@ -95,3 +96,18 @@ def trailing_zeros(_: Any, word: Any) -> Any:
         return builder.cttz(args[0], ir.IntType(1)(0))
 
     return types.int64(types.uint64), generate
+
+
+@kernel
+def scramble(counter: int) -> int:
+    """63 random bits for each counter (SplitMix64). A stream is `scramble(seed)` and on from it."""
+    word = (np.uint64(counter) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64((word ^ (word >> np.uint64(31))) >> np.uint64(1))  # type: ignore[return-value]
+
+
+@kernel
+def below(word: int, bound: int) -> int:
+    """A uniform integer below `bound`, which is under 2**31, from the low 32 bits of `word`."""
+    return ((word & 0xFFFFFFFF) * np.int64(bound)) >> 32  # type: ignore[return-value]

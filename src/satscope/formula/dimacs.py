@@ -35,9 +35,15 @@ def read_dimacs(path: str | os.PathLike[str]) -> Formula:
     Raises `DimacsError` for a file that is not CNF, and `OSError` for one that cannot be read.
     """
     if path == "-":
-        return _Parser("standard input").parse(sys.stdin.fileno())
+        return _Parser("standard input").read(sys.stdin.fileno())
     with open(path, "rb") as file:  # noqa: PTH123
-        return _Parser(os.fspath(path)).parse(file.fileno())
+        return _Parser(os.fspath(path)).read(file.fileno())
+
+
+def parse_dimacs(text: bytes) -> Formula:
+    return _Parser("text").parse(
+        text[at : at + BLOCK_BYTES] for at in range(0, len(text), BLOCK_BYTES)
+    )
 
 
 class _Parser:
@@ -53,9 +59,12 @@ class _Parser:
         self.literals: list[NDArray[np.int32]] = [np.empty(0, np.int32)]
         self.starts: list[NDArray[np.uint32]] = [np.zeros(1, np.uint32)]
 
-    def parse(self, descriptor: int) -> Formula:
+    def read(self, descriptor: int) -> Formula:
+        return self.parse(self._blocks(descriptor))
+
+    def parse(self, blocks: Iterator[bytes]) -> Formula:
         rest = text = b""
-        for block in self._blocks(descriptor):
+        for block in blocks:
             text = rest + block
             cut = _last_break(text)
             rest = text[cut:]

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.csr import Graph, Indices, Rows, Weights
 from satscope.formula.cnf import Formula
-from satscope.graphs.csr import Graph, Indices, Rows, Weights
 from satscope.kernel import kernel, prefetch
 
 _MAX_ENTRIES = 2**32 - 2

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.graphs.csr import Graph, Indices, Rows, Weights, grouped
+from satscope.csr import Graph, Indices, Rows, Weights, grouped
 from satscope.graphs.incidence import Incidence
 from satscope.kernel import kernel, prefetch
 

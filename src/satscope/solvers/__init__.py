@@ -1,0 +1,1 @@
+"""Solvers: the table of them, limited runs, learnt clauses and local search."""
