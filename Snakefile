@@ -12,6 +12,7 @@ if Path("config.yaml").exists():
 include: "workflow/rules/common.smk"
 include: "workflow/rules/instances.smk"
 include: "workflow/rules/classification.smk"
+include: "workflow/rules/portfolio.smk"
 include: "workflow/rules/report.smk"
 
 

@@ -39,6 +39,35 @@ structure:
   # How many of the smallest occurrence counts are tried as the start of the power-law tail.
   xmin_candidates: 10
 
+evolution:
+  # The numbers of conflicts after which the structure is measured. The last one sets the cost.
+  checkpoints: [0, 100, 1000, 10000, 100000]
+  # alive: the learnt clauses that the solver still holds. all: every one that it has learnt.
+  clauses: alive
+
+runtimes:
+  # The built-in solvers to run. Empty: none of them.
+  solvers: [kissat, cadical, glucose, maplesat, minisat, lingeling, asat]
+  # Your own programs, by name. {cnf} is the formula; {model}, {proof} and {seed} are optional:
+  #   external:
+  #     my-solver: "bin/my-solver --seed={seed} {cnf}"
+  #     minisat: "minisat {cnf} {model}"
+  external: {}
+  # A run's CPU limit. Empty: 60, or 2 in the demonstration. Raising it reruns only the timeouts.
+  cpu_seconds:
+  # Stops a solver that hangs. Empty: three times the CPU limit, plus 5.
+  wall_seconds:
+  # A run's resident memory, children included. Keep it below the machine's memory a core.
+  memory_mb: 8000
+  # Seeds vary the search; repetitions repeat the same search, to average out timing noise.
+  seeds: [0]
+  repetitions: 1
+  # Checks the UNSAT answers of external solvers that write a {proof}: "drat-trim {cnf} {proof}".
+  proof_checker:
+  # A CSV of runtimes to use instead of running any solver, and the time limit that they had.
+  published:
+  cutoff:
+
 classification:
   # Smaller families are listed but not evaluated. Raise it to 6 or so for steadier figures.
   min_family_size: 2
@@ -47,3 +76,16 @@ classification:
   folds: 5
   # About a third of the trees vote on each formula.
   forest_trees: 200
+
+portfolio:
+  # A training instance counts 1/distance to this power; a higher one trusts only the nearest.
+  exponent: 2
+  # How many of the nearest training instances count. Empty: all.
+  neighbours:
+  # The selector learns an unsolved run as this many times the cutoff.
+  penalty: 1
+  # With more formulas or families than this, leaving one out gives way to `folds` folds.
+  leave_one_out_limit: 2000
+  folds: 10
+  # Bootstrap samples behind each interval.
+  resamples: 2000

@@ -144,7 +144,7 @@ def test_imports_stay_light(module, heavy):
 
 def test_the_demonstration_is_balanced_and_has_no_copies():
     demos, others = demonstration_set(0), demonstration_set(2**31 - 1)
-    assert Counter(demo.family for demo in demos) == dict.fromkeys(KINDS, 11)
+    assert Counter(demo.family for demo in demos) == dict.fromkeys(KINDS, 10)
     assert len({demo.name for demo in demos}) == len(demos)
     assert all(Path(demo.name).parent.name == demo.family for demo in demos)
     assert {demo.expected for demo in demos} == {"sat", "unsat", None}

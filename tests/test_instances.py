@@ -6,7 +6,7 @@ from helpers import PLAIN
 from satscope import InputError
 from satscope.pipeline.instances import Instance, list_instances
 from satscope.pipeline.settings import Settings
-from satscope.pipeline.shards import Source, cut_shards
+from satscope.pipeline.shards import Cost, Source, cut_shards
 
 SHEET = "path,family\nsub/a.cnf,NA\nb.cnf,\nsub/c.cnf,NA\n"
 LISTED = [("b.cnf", None), ("sub/a.cnf", "NA"), ("sub/c.cnf", "NA")]
@@ -94,8 +94,8 @@ def test_an_added_instance_changes_one_shard_and_a_large_one_is_alone():
         return Source(Instance(f"{number}.cnf", "", None), None, megabytes)
 
     sources = [source(n, [0.1, 5][n % 2]) for n in range(1000)] + [source(-1, 500), source(-2, 500)]
-    before = cut_shards(sources, 0.03)
-    after = cut_shards([*sources, source(1000, 5)], 0.03)
+    before = cut_shards(sources, Cost(0.004, 0.03))
+    after = cut_shards([*sources, source(1000, 5)], Cost(0.004, 0.03))
     assert 4 < len(before) < 50
     assert sum(before.get(name) != shard for name, shard in after.items()) == 1
     assert [sources[-1]] in before.values()

@@ -8,7 +8,8 @@ import pytest
 from helpers import PLAIN
 
 from satscope.pipeline.settings import Settings
-from satscope.pipeline.stages import STAGES, Task
+from satscope.pipeline.stages import STAGES
+from satscope.pipeline.tasks import Task
 from satscope.pipeline.worker import Worker
 
 
@@ -66,8 +67,10 @@ def test_recompute_and_damage_both_compute_again(file):
 def misbehaving(action):
     """A task that does `action` on any but the warm-up formula, and then a sound task."""
     return [
-        Task("bad", {}, lambda subject: (subject.formula.variables == 5 and action()) or {}),
-        Task("good", {}, lambda subject: {"clauses": subject.formula.clauses}),
+        Task.computing(
+            "bad", {}, lambda subject: (subject.formula.variables == 5 and action()) or {}
+        ),
+        Task.computing("good", {}, lambda subject: {"clauses": subject.formula.clauses}),
     ]
 
 
@@ -90,7 +93,7 @@ def hoard():
 def test_running_into_a_limit_is_stored_until_the_limit_is_raised(file, action, status, tight):
     tasks = misbehaving(action)
     outcome = process(file, tasks, limits=tight)
-    assert (outcome.status, outcome.results["bad"].limit) == (status, *tight.values())
+    assert (outcome.status, outcome.results["bad"].exceeded) == (status, tight)
     assert outcome.results["good"].values == {"clauses": 4}
     assert not process(file, tasks, limits=tight).computed
     assert process(file, tasks).status == "ok"

@@ -10,6 +10,7 @@ from helpers import PLAIN, satscope
 
 from satscope import __version__, cover_curves, extract_features, generate, write_dimacs
 
+QUICK = {"runtimes.solvers": "minisat,kissat", "evolution.checkpoints": "0,10"}
 ODD_NAME = "odd/a name, #1 {x}='$(y)'.v2.cnf"
 
 
@@ -24,7 +25,7 @@ def folder(tmp_path):
 
 
 def run(folder, *arguments, **settings):
-    config = {"instances": "cnf", "feature_sets": "structure"} | settings
+    config = {"instances": "cnf", "feature_sets": "structure"} | QUICK | settings
     assignments = [f"{name}={value}" for name, value in config.items()]
     result = satscope("run", *arguments, "--cores", 2, "--config", *assignments, cwd=folder)
     assert result.returncode == 0, result.stderr

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from satscope.api import cover_curves as cover_curves
+    from satscope.api import evolution_table as evolution_table
     from satscope.api import extract_features as extract_features
     from satscope.api import feature_table as feature_table
+    from satscope.api import run_solver as run_solver
     from satscope.errors import DimacsError as DimacsError
     from satscope.errors import InputError as InputError
     from satscope.formula.cnf import Formula as Formula
@@ -20,11 +22,13 @@ if TYPE_CHECKING:
     from satscope.graphs.export import to_networkx as to_networkx
     from satscope.pipeline.launch import run_workflow as run_workflow
     from satscope.studies.classification import classify_families as classify_families
+    from satscope.studies.portfolio import evaluate_portfolio as evaluate_portfolio
+    from satscope.tables.published import read_published as read_published
 
 __version__ = "0.1.0"
 
 _EXPORTS = {
-    "api": ("cover_curves", "extract_features", "feature_table"),
+    "api": ("cover_curves", "evolution_table", "extract_features", "feature_table", "run_solver"),
     "errors": ("DimacsError", "InputError"),
     "formula.cnf": ("Formula",),
     "formula.dimacs": ("read_dimacs",),
@@ -33,6 +37,8 @@ _EXPORTS = {
     "graphs.export": ("to_networkx",),
     "pipeline.launch": ("run_workflow",),
     "studies.classification": ("classify_families",),
+    "studies.portfolio": ("evaluate_portfolio",),
+    "tables.published": ("read_published",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_HOMES)

@@ -16,6 +16,8 @@ from satscope.formula.dimacs import read_dimacs
 if TYPE_CHECKING:
     import pandas as pd
 
+    from satscope.solvers.runs import Run
+
 FilePath = str | os.PathLike[str]
 
 
@@ -63,6 +65,42 @@ def cover_curves(source: Formula | FilePath, **settings: Any) -> dict[str, list[
     """N(1), N(2), ... under the keys `vig` and `cvig`."""
     checked = FeatureSettings.parse(settings)
     return structure.curves(Subject(_formula(source), checked))
+
+
+def evolution_table(source: Formula | FilePath, **settings: Any) -> pd.DataFrame:
+    """One formula's rows of the `evolution` table.
+
+    >>> evolution_table("a.cnf", evolution={"checkpoints": [0, 1000], "clauses": "all"})
+    """
+    import pandas as pd
+
+    from satscope.pipeline.settings import Settings
+    from satscope.studies.evolution import measure_checkpoint
+    from satscope.tables.parquet import typed
+    from satscope.tables.schema import SCHEMAS
+
+    checked, formula = Settings.parse(settings), _formula(source)
+    alive_only = checked.evolution.clauses == "alive"
+    rows = [
+        {"checkpoint": conflicts, "added": added, **values}
+        for conflicts in checked.evolution.checkpoints
+        for added, values in measure_checkpoint(formula, conflicts, alive_only, checked).items()
+    ]
+    return typed(pd.DataFrame(rows), SCHEMAS["evolution"]).drop(columns="instance")
+
+
+def run_solver(
+    source: Formula | FilePath, solver: str = "kissat", *, seed: int = 0, **limits: float
+) -> Run:
+    """One checked run of a built-in solver, or of a command line that holds `{cnf}`.
+
+    >>> run_solver("a.cnf", "cadical {cnf}", cpu_seconds=10, memory_mb=2000).status
+    """
+    from satscope.solvers import runs
+    from satscope.solvers.settings import RunLimits
+
+    chosen = runs.External.parse(solver) if "{cnf}" in solver else runs.find_builtin(solver)
+    return runs.run_solver(_formula(source), chosen, RunLimits.parse(limits), seed)
 
 
 def _formula(source: Formula | FilePath) -> Formula:

@@ -1,21 +1,23 @@
+import shlex
 import sys
 
-from satscope.errors import InputError
+from satscope.errors import reported
 from satscope.pipeline.plan import Plan
 from satscope.progress import say
 
 
-def or_exit(step, *arguments, **keywords):
-    """Run a step of planning; a fault in the user's input ends the run with just its message."""
-    try:
-        return step(*arguments, **keywords)
-    except (InputError, OSError) as error:
-        sys.exit(f"satscope: {error}")
-
-
-def planned(step, *arguments, **keywords):
+def planned(step, *arguments):
     """An input function that plans only if its rule is needed, and so never in a cluster job."""
-    return lambda wildcards: or_exit(step, *arguments, **keywords)
+    return reported()(lambda wildcards: step(*arguments))
 
 
-plan = or_exit(Plan, config)
+def python(script, arguments):
+    """A shell command. Snakemake's `script:` would fail where Python's path holds a space."""
+    words = shlex.join([sys.executable, f"{workflow.basedir}/workflow/scripts/{script}.py"])
+    return f"{words.replace('{', '{{').replace('}', '}}')} {arguments}"
+
+
+STUDY = python("study", "{input.request:q} {threads} {output:q}")
+
+with reported():
+    plan = Plan(config)

@@ -1,4 +1,15 @@
+import math
+
+import psutil
+
 from satscope.pipeline.stages import STAGES
+
+
+def solver_threads():
+    """On this machine, claim enough of --cores that no two solvers share a physical core."""
+    if not workflow.local_exec:
+        return 1
+    return math.ceil(workflow.cores / (psutil.cpu_count(logical=False) or workflow.cores))
 
 
 rule shard:
@@ -11,13 +22,14 @@ rule shard:
         plan.work / "{stage}/{shard}.log",
     wildcard_constraints:
         stage="|".join(STAGES),
+    threads: lambda wildcards: solver_threads() if wildcards.stage == "runtimes" else 1
     message:
         "Computing {wildcards.stage}: shard {wildcards.shard}"
     shell:
-        "{sys.executable:q} -m satscope.pipeline.worker {input.manifest:q} {output:q} 2> {log:q}"
+        python("shard", "{input.manifest:q} {output:q} 2> {log:q}")
 
 
-for stage in STAGES:
+for stage in plan.stages:
 
     rule:
         name:
@@ -29,5 +41,5 @@ for stage in STAGES:
         localrule: True
         message:
             "Writing {output.table}"
-        script:
-            "../scripts/gather.py"
+        shell:
+            python("gather", "{input.request:q} {output:q}")

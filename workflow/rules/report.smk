@@ -3,12 +3,15 @@ rule report:
     input:
         rules.features.output,
         rules.covers.output,
+        rules.evolution.output,
+        rules.runtimes.output,
         rules.classification.output,
+        rules.portfolio.output,
     output:
         page=plan.results / "report.html",
         paper=touch(plan.results / "paper" / ".complete"),
     localrule: True
     message:
         "Writing {output.page}"
-    script:
-        "../scripts/report.py"
+    shell:
+        python("report", "{plan.results:q}")

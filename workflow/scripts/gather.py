@@ -1,6 +1,8 @@
+import sys
 from pathlib import Path
 
-from satscope.pipeline.gather import GATHERERS
+from satscope.errors import reported
+from satscope.pipeline.gather import gather
 
-shards = map(Path, snakemake.input.shards)
-GATHERERS[snakemake.rule](Path(snakemake.input.request), shards, Path(snakemake.output.table))
+with reported():
+    gather(*map(Path, sys.argv[1:]))

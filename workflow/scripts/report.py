@@ -1,6 +1,9 @@
+import sys
 from pathlib import Path
 
+from satscope.errors import reported
 from satscope.report.page import write_report
 
-tables, paper = Path(snakemake.input[0]).parent, Path(snakemake.output.paper).parent
-write_report(tables, Path(snakemake.output.page), paper)
+results = Path(sys.argv[1])
+with reported():
+    write_report(results / "tables", results / "report.html", results / "paper")

@@ -1,15 +1,13 @@
 """The `satscope` command. Subcommands import the library only once they run."""
 
 import os
-import sys
 from typing import Annotated
 
 import typer
 
 from satscope import __version__
 from satscope.cli import features, generate, workflow
-from satscope.errors import InputError
-from satscope.progress import say
+from satscope.errors import reported
 
 app = typer.Typer(
     add_completion=False,
@@ -43,8 +41,5 @@ def _satscope(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin at start-up
-    try:
+    with reported():
         app(prog_name="satscope")
-    except (InputError, OSError, MemoryError) as error:
-        say(f"satscope: {str(error) or 'out of memory'}")
-        sys.exit(2)

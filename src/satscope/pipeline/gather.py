@@ -2,28 +2,31 @@
 
 import json
 import platform
-from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from satscope.atomic import write_text
 from satscope.features.groups import columns_of, groups_of
 from satscope.formula.files import printable
-from satscope.pipeline.outcomes import read_outcomes
-from satscope.tables.parquet import write_table
+from satscope.pipeline.outcomes import Outcome, read_outcomes
+from satscope.pipeline.runtimes import runtime_notes, runtime_rows
+from satscope.pipeline.settings import Settings
+from satscope.studies.evolution import ADDED
+from satscope.tables.parquet import read_table, write_table
+from satscope.tables.published import read_published
 from satscope.tables.schema import SCHEMAS
 
+Job = dict[str, Any]
 _LIBRARIES = ("satscope", "snakemake", "numba", "numpy", "scipy", "scikit-learn", "python-sat")
 
 
-def gather_features(request: Path, shards: Iterable[Path], table: Path) -> None:
-    job = json.loads(request.read_bytes())
+def _features(job: Job, outcomes: list[Outcome], table: Path) -> None:
     groups = groups_of(job["settings"]["feature_sets"])
-    outcomes = {outcome.instance: outcome for outcome in read_outcomes(shards)}
     rows = []
-    for instance in job["instances"]:
-        outcome = outcomes[instance["name"]]
+    for instance, outcome in zip(job["instances"], outcomes, strict=True):
         row = {
             "instance": outcome.instance,
             "family": instance["family"],
@@ -47,16 +50,55 @@ def gather_features(request: Path, shards: Iterable[Path], table: Path) -> None:
     )
 
 
-def gather_covers(request: Path, shards: Iterable[Path], table: Path) -> None:
+def _covers(job: Job, outcomes: list[Outcome], table: Path) -> None:
     rows = [
         (outcome.instance, graph, radius, circles)
-        for outcome in sorted(read_outcomes(shards), key=lambda outcome: outcome.instance)
+        for outcome in outcomes
         for result in outcome.results.values()
         for graph, curve in result.values.items()
         for radius, circles in enumerate(curve, 1)
     ]
-    settings = json.loads(request.read_bytes())["settings"]
-    write_table(table, pd.DataFrame(rows, columns=list(SCHEMAS["covers"])), settings)
+    write_table(table, pd.DataFrame(rows, columns=list(SCHEMAS["covers"])), job["settings"])
 
 
-GATHERERS = {"features": gather_features, "covers": gather_covers}
+def _evolution(job: Job, outcomes: list[Outcome], table: Path) -> None:
+    rows = [
+        {"instance": outcome.instance, "checkpoint": int(task.partition("/")[2]), "added": added}
+        | {"status": result.status, "message": result.message, **result.values.get(added, {})}
+        for outcome in outcomes
+        for task, result in outcome.results.items()
+        for added in ADDED
+    ]
+    write_table(table, pd.DataFrame(rows), job["settings"])
+
+
+def _runtimes(job: Job, outcomes: list[Outcome], table: Path) -> None:
+    expected = {instance["name"]: instance["expected"] for instance in job["instances"]}
+    limits = Settings.parse(job["settings"]).run_limits
+    rows = list(runtime_rows(outcomes, expected, limits))
+    job["settings"]["runtimes"] |= limits.model_dump()
+    write_table(table, pd.DataFrame(rows), job["settings"])
+    table.with_stem("unmatched").unlink(missing_ok=True)  # left by a run on published runtimes
+    write_text(Path(job["notes"]), "\n".join(runtime_notes(rows)))
+
+
+_TABLES = {"features": _features, "covers": _covers, "evolution": _evolution, "runtimes": _runtimes}
+
+
+def gather(request: Path, table: Path) -> None:
+    job = json.loads(request.read_bytes())
+    outcomes = sorted(read_outcomes(map(Path, job["shards"])), key=lambda outcome: outcome.instance)
+    _TABLES[request.stem](job, outcomes, table)
+
+
+def gather_published(request: Path, features: Path, runtimes: Path, unmatched: Path) -> None:
+    job = json.loads(request.read_bytes())
+    file, instances = Path(job["settings"]["runtimes.published"]), read_table(features).rows
+    published = read_published(file, instances, job["settings"]["runtimes.cutoff"])
+    write_table(runtimes, published.runtimes, job["settings"], about={"published": file.name})
+    write_table(unmatched, published.unmatched, job["settings"])
+    matched = published.runtimes["instance"].nunique()
+    note = f"runtimes: {file.name} has {matched:,} of the {len(instances):,} instances"
+    if len(published.unmatched):
+        note += f"; {unmatched} lists what found no match"
+    write_text(Path(job["notes"]), note)

@@ -1,6 +1,5 @@
 """The instances of a run: from a folder, from a sheet, or the demonstration set."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,12 +11,19 @@ from satscope.progress import say
 from satscope.tables.sheet import read_sheet
 from satscope.tables.store import digest
 
+_EXPECTED = {
+    **dict.fromkeys(("sat", "satisfiable", "s satisfiable", "10"), "sat"),
+    **dict.fromkeys(("unsat", "unsatisfiable", "s unsatisfiable", "20"), "unsat"),
+    **dict.fromkeys(("", "unknown", "?", "-", "na", "n/a"), None),
+}
+
 
 @dataclass(frozen=True)
 class Instance:
     name: str  # the key of every table: the path below the folder, or as the sheet gives it
     path: str
     family: str | None
+    expected: str | None = None  # sat or unsat
 
 
 def list_instances(settings: Settings) -> list[Instance]:
@@ -49,15 +55,18 @@ def _from_sheet(path: Path) -> list[Instance]:
         say(f"{path}: no column is named 'family', so families are not classified")
     spellings: dict[str, str] = {}
     found: dict[str, Instance] = {}
-    cells = zip(sheet.column("path"), sheet.column("family"), strict=True)
-    for row, (written, label) in enumerate(cells):
+    cells = zip(sheet.column("path"), sheet.column("family"), sheet.column("expected"), strict=True)
+    for row, (written, label, answer) in enumerate(cells):
+        if answer.lower() not in _EXPECTED:
+            raise sheet.fault(row, f"expected is '{answer}', but must be sat, unsat or empty")
         if not written or "\0" in written:
             raise sheet.fault(row, "the row has no path")
         if "\\" in written and not (folder / written).exists():
             written = written.replace("\\", "/")
         name = written.removeprefix("./")
+        file = Path.home() / name[2:] if name.startswith("~/") else folder / name
         family = spellings.setdefault(label.casefold(), label) or None
-        instance = Instance(name, str(folder / os.path.expanduser(name)), family)  # noqa: PTH111
+        instance = Instance(name, str(file), family, _EXPECTED[answer.lower()])
         if found.setdefault(name, instance) != instance:
             raise sheet.fault(row, f"{name} is listed twice, and the rows differ")
     if not found:
@@ -80,4 +89,6 @@ def _demonstration(folder: Path, seed: int) -> list[Instance]:
     for demo in demos:
         if not (root / demo.name).exists():
             write_dimacs(demo.build(), root / demo.name, [demo.comment])
-    return [Instance(demo.name, str(root / demo.name), demo.family) for demo in demos]
+    return [
+        Instance(demo.name, str(root / demo.name), demo.family, demo.expected) for demo in demos
+    ]

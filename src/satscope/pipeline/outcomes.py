@@ -23,7 +23,8 @@ class Outcome:
     @property
     def faults(self) -> list[tuple[str, Result]]:
         steps = {"reading": self.reading} | self.results
-        return [(name, result) for name, result in steps.items() if result.status != "ok"]
+        # A result with values is a measurement, even that of a solver's timeout.
+        return [(name, r) for name, r in steps.items() if r.status != "ok" and not r.values]
 
     @property
     def status(self) -> str:

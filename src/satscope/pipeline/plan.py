@@ -6,13 +6,14 @@ change of any of them is a new file to Snakemake, whatever the dates on disk say
 
 import json
 import time
+import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from satscope import __version__
 from satscope.atomic import write_text
+from satscope.errors import InputError
 from satscope.formula.dimacs import READER_VERSION
 from satscope.pipeline.instances import list_instances
 from satscope.pipeline.outcomes import read_summary
@@ -20,6 +21,7 @@ from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Source, cut_shards, file_stamp
 from satscope.pipeline.stages import STAGES
 from satscope.pipeline.worker import warm_up
+from satscope.progress import say
 from satscope.tables.store import digest
 
 _PROBLEMS_SHOWN = 10
@@ -31,22 +33,41 @@ class Plan:
         self.results = self.settings.results
         self.work = self.results / "work"
         self._nonce = time.time_ns() if self.settings.recompute else 0
+        self._requested: set[str] = set()
         self._shards: dict[str, dict[Path, tuple[int, ...] | None]] = {}
 
     @cached_property
     def sources(self) -> list[Source]:
         return [Source.of(instance) for instance in list_instances(self.settings)]
 
+    @property
+    def stages(self) -> list[str]:
+        """The stages that run; published runtimes take the place of one."""
+        return [s for s in STAGES if not (s == "runtimes" and self.settings.runtimes.published)]
+
+    @cached_property
+    def _code(self) -> str:
+        """Stands for satscope's source, so that tables and reports are rebuilt after an upgrade."""
+        files = sorted(Path(__file__).parents[1].rglob("*.py"))
+        return digest([zlib.crc32(file.read_bytes()) for file in files])
+
     def table(self, name: str) -> str:
         return str(self.results / "tables" / f"{name}.parquet")
 
     def request(self, name: str, *settings: str, **facts: Any) -> str:
         """A file with a step's settings that is rewritten, and so reruns the step, on a change."""
-        content = {"satscope": __version__, "settings": self.settings.pick(settings), **facts}
-        text = json.dumps(
-            content | {"nonce": self._nonce, "store": str(self.settings.store_folder)}
-        )
         path = self.work / f"{name}.json"
+        text = json.dumps(
+            {
+                "code": self._code,
+                "settings": self.settings.pick(settings),
+                "nonce": self._nonce,
+                "store": str(self.settings.store_folder),
+                "notes": str(path.with_suffix(".notes")),
+                **facts,
+            }
+        )
+        self._requested.add(name)
         if not path.exists() or path.read_bytes() != text.encode():
             write_text(path, text)
         return str(path)
@@ -55,21 +76,33 @@ class Plan:
         """The inputs of the rule that gathers a stage's table; writes the shards' manifests."""
         if stage not in self._shards:
             self._shards[stage] = {path: file_stamp(str(path)) for path in self._cut(stage)}
+            if stage == "runtimes" and None in self._shards[stage].values():
+                say(self._worst_case())
         shards = self._shards[stage]
         request = self.request(
             stage,
             *STAGES[stage].settings,
             instances=[vars(source.instance) for source in self.sources],
             generated=self.settings.instances is None,
-            shards=[path.name for path in shards],
+            shards=[str(path) for path in shards],
         )
         return {"request": request, "shards": [str(path) for path in shards]}
 
+    def published(self) -> str:
+        """The request for published runtimes, which follows every change of their file."""
+        file = self.settings.runtimes.published
+        if not (stamp := file_stamp(str(file))):
+            raise InputError(f"runtimes.published: there is no file at {file}")
+        return self.request("runtimes", "runtimes.published", "runtimes.cutoff", stamp=stamp)
+
     def _cut(self, stage: str) -> list[Path]:
         settings, outputs = self.settings, []
-        methods = [(task.name, task.method) for task in STAGES[stage].tasks(settings)]
+        methods = [
+            (task.name, task.method, task.limits and task.limits.model_dump())
+            for task in STAGES[stage].tasks(settings)
+        ]
         common = [READER_VERSION, methods, settings.pick(["limits", "store"]), self._nonce]
-        for bucket, sources in cut_shards(self.sources, STAGES[stage].seconds_per_mb).items():
+        for bucket, sources in cut_shards(self.sources, STAGES[stage].cost(settings)).items():
             files = [(source.instance.name, source.instance.path) for source in sources]
             key = digest([common, files, [source.stamp for source in sources]])
             while True:
@@ -83,6 +116,12 @@ class Plan:
                 write_text(output.with_suffix(".json"), json.dumps(job))
             outputs.append(output)
         return outputs
+
+    def _worst_case(self) -> str:
+        runs = len(self.sources) * self.settings.runtimes.runs
+        limit = self.settings.run_limits.cpu_seconds
+        hours = runs * limit / 3600
+        return f"runtimes: {runs:,} runs of up to {limit:g} s; at worst {hours:,.2f} CPU hours"
 
     def start(self) -> None:
         """Compile the kernels once, before the jobs fan out."""
@@ -110,6 +149,9 @@ class Plan:
                     problems |= dict.fromkeys(summary.problems)
                     retry |= summary.retry
             lines.append(f"{stage}: computed {computed} of {len(self.sources)} instances")
+        for notes in sorted(self.work.glob("*.notes")):
+            if notes.stem in self._requested:
+                lines += notes.read_text(encoding="utf-8").splitlines()
         if problems:
             lines.append(
                 f"{len(problems)} problem(s); the tables give each a status and a message:"

@@ -12,6 +12,7 @@ from typing import Any, Self
 import psutil
 
 from satscope.pipeline.settings import Limits
+from satscope.solvers.processes import die_with_parent
 from satscope.tables.store import Result
 
 _POLL_SECONDS = 0.02
@@ -36,9 +37,10 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def call(self, limits: Limits, *arguments: Any) -> Result:
+    def call(self, limits: Limits, waiting: float, *arguments: Any) -> Result:
+        """`waiting` is how many seconds the call may spend waiting for processes of its own."""
         process, pipe = self._child or self._start()
-        deadline = time.monotonic() + 10 * limits.cpu_seconds + 60
+        deadline = time.monotonic() + 10 * (limits.cpu_seconds + waiting) + 60
         try:
             pipe.send(arguments)
             while not pipe.poll(_POLL_SECONDS):
@@ -55,10 +57,10 @@ class Sandbox:
     def _excess(self, child: psutil.Process, limits: Limits, deadline: float) -> Result | None:
         if child.memory_info().rss > limits.memory_mb << 20:
             message = f"needs over {limits.memory_mb} MB; raise limits.memory_mb"
-            return Result("memout", message, limit=limits.memory_mb)
+            return Result("memout", message, exceeded={"memory_mb": limits.memory_mb})
         if sum(child.cpu_times()[:2]) - self._cpu_used > limits.cpu_seconds:
             message = f"needs over {limits.cpu_seconds:g} CPU seconds; raise limits.cpu_seconds"
-            return Result("timeout", message, limit=limits.cpu_seconds)
+            return Result("timeout", message, exceeded={"cpu_seconds": limits.cpu_seconds})
         if time.monotonic() > deadline:
             return Result("failed", "stalled without using its CPU time")
         return None
@@ -85,6 +87,7 @@ class Sandbox:
 
     def _loop(self, parents_end: Connection, pipe: Connection) -> None:
         parents_end.close()
+        die_with_parent()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:
             while True:

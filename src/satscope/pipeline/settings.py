@@ -1,21 +1,26 @@
 """Every setting of the workflow. `config.yaml` repeats the defaults and says how to choose."""
 
+import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
+from satscope.errors import InputError
 from satscope.features.groups import groups_of
 from satscope.features.settings import FeatureSettings
 from satscope.settings import Section
-from satscope.studies.settings import ClassificationSettings
+from satscope.solvers.builtin import BUILTIN
+from satscope.solvers.runs import External, Solver, find_builtin
+from satscope.solvers.settings import RunLimits
+from satscope.studies.settings import ClassificationSettings, PortfolioSettings
 
 
 def _as_list(value: Any) -> Any:
     """Let a list be typed as `a,b` or as its only item."""
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
-    return [value] if isinstance(value, int | float) else value
+    return [] if value is None else [value] if isinstance(value, int | float) else value
 
 
 def _as_path(value: Any) -> Any:
@@ -24,7 +29,20 @@ def _as_path(value: Any) -> Any:
     return str(value) if isinstance(value, int | float) else value
 
 
+def _sorted_once(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    if not numbers:
+        raise ValueError("at least one value is needed")
+    return tuple(sorted(set(numbers)))
+
+
+def _as_number(value: Any) -> Any:
+    """YAML takes 1e5 for text."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+[eE]\d", value) else value
+
+
 Listed = BeforeValidator(_as_list)
+Distinct = AfterValidator(_sorted_once)
+Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_as_number)]
 UserPath = Annotated[Path, BeforeValidator(_as_path), AfterValidator(Path.expanduser)]
 
 
@@ -35,6 +53,60 @@ class Limits(Section):
     memory_mb: int = Field(16000, ge=300)
 
 
+class EvolutionSettings(Section):
+    checkpoints: Annotated[tuple[Count, ...], Listed, Distinct] = (0, 100, 1000, 10_000, 100_000)
+    clauses: Literal["alive", "all"] = "alive"
+
+
+class RuntimeSettings(Section):
+    solvers: Annotated[tuple[str, ...], Listed] = tuple(BUILTIN)
+    external: Annotated[dict[str, str], BeforeValidator(lambda value: value or {})] = Field({})
+    cpu_seconds: float | None = Field(None, gt=0, le=1e7)
+    wall_seconds: float | None = Field(None, gt=0, le=1e8)
+    memory_mb: int = Field(8000, ge=1)
+    seeds: Annotated[tuple[Count, ...], Listed, Distinct] = (0,)
+    repetitions: int = Field(1, ge=1, le=1000)
+    proof_checker: str | None = None
+    published: UserPath | None = None
+    cutoff: float | None = Field(None, gt=0)
+
+    @field_validator("solvers")
+    @classmethod
+    def _solvers_exist(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        for name in names:
+            find_builtin(name)
+        return tuple(dict.fromkeys(name.lower() for name in names))
+
+    @model_validator(mode="after")
+    def _each_setting_has_an_effect(self) -> Self:
+        if self.cutoff and not self.published:
+            raise ValueError(
+                "cutoff belongs to published runtimes; runs are limited by cpu_seconds"
+            )
+        if self.published and self.external:
+            raise ValueError(
+                "with published runtimes no solver runs, so drop external or published"
+            )
+        if self.proof_checker and not any("{proof}" in line for line in self.external.values()):
+            raise ValueError("proof_checker needs an external solver with {proof} in its command")
+        return self
+
+    @property
+    def runs(self) -> int:
+        """The number of runs an instance."""
+        return len({*self.solvers, *self.external}) * len(self.seeds) * self.repetitions
+
+    def all_solvers(self) -> dict[str, Solver]:
+        """An external solver takes the place of a built-in one of the same name."""
+        solvers: dict[str, Solver] = {name: find_builtin(name) for name in self.solvers}
+        for name, line in self.external.items():
+            try:
+                solvers[name] = External.parse(line, self.proof_checker)
+            except InputError as error:
+                raise InputError(f"runtimes.external.{name}: {error}") from None
+        return solvers
+
+
 class Settings(FeatureSettings):
     instances: UserPath | None = None
     results: UserPath = Path("results")
@@ -42,7 +114,10 @@ class Settings(FeatureSettings):
     feature_sets: Annotated[tuple[str, ...], Listed, Field(min_length=1)] = ("all",)
     recompute: bool = False
     limits: Limits = Field(default_factory=Limits)
+    evolution: EvolutionSettings = Field(default_factory=EvolutionSettings)
+    runtimes: RuntimeSettings = Field(default_factory=RuntimeSettings)
     classification: ClassificationSettings = Field(default_factory=ClassificationSettings)
+    portfolio: PortfolioSettings = Field(default_factory=PortfolioSettings)
 
     @field_validator("feature_sets")
     @classmethod
@@ -60,3 +135,9 @@ class Settings(FeatureSettings):
     @property
     def store_folder(self) -> Path:
         return self.store or self.results / "store"
+
+    @property
+    def run_limits(self) -> RunLimits:
+        section = self.runtimes
+        given = section.model_dump(include=set(RunLimits.model_fields), exclude_none=True)
+        return RunLimits.parse(({} if self.instances else {"cpu_seconds": 2}) | given)

@@ -11,8 +11,16 @@ from satscope.pipeline.instances import Instance
 
 _COMPRESSION = {".gz": 4, ".bz2": 5, ".zst": 5, ".xz": 8, ".lzma": 8}
 _SIZE_CLASSES = (("small", 1.0), ("medium", 100.0), ("large", math.inf))  # MB of text
-_SHARD_SECONDS = 6.0
-_OVERHEAD_SECONDS = 0.004
+_MAX_BUCKETS = 1024
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The seconds that a stage may take an instance and a MB, and that a shard should take."""
+
+    seconds: float
+    seconds_per_mb: float
+    shard_seconds: float = 6
 
 
 @dataclass(frozen=True)
@@ -39,15 +47,15 @@ def file_stamp(path: str) -> tuple[int, ...] | None:
     return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
 
 
-def cut_shards(sources: Iterable[Source], seconds_per_mb: float) -> dict[str, list[Source]]:
+def cut_shards(sources: Iterable[Source], cost: Cost) -> dict[str, list[Source]]:
     """Hash buckets within size classes. Their number only ever doubles; a large file is alone."""
     classes: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
         classes[next(name for name, top in _SIZE_CLASSES if source.megabytes < top)].append(source)
     shards: dict[str, list[Source]] = defaultdict(list)
     for name, members in classes.items():
-        seconds = sum(_OVERHEAD_SECONDS + s.megabytes * seconds_per_mb for s in members)
-        buckets = 2 ** max(0, math.ceil(math.log2(seconds / _SHARD_SECONDS)))
+        seconds = sum(cost.seconds + s.megabytes * cost.seconds_per_mb for s in members)
+        buckets = min(_MAX_BUCKETS, 2 ** math.ceil(math.log2(max(1, seconds / cost.shard_seconds))))
         for source in members:
             code = zlib.crc32(source.instance.name.encode())
             shards[f"{name}-{code if name == 'large' else code % buckets}"].append(source)

@@ -2,45 +2,72 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from satscope.features import structure
 from satscope.features.groups import groups_of
-from satscope.features.subject import Subject
+from satscope.features.subject import Subject, Values
+from satscope.pipeline.runtimes import runtime_tasks
 from satscope.pipeline.settings import Settings
-
-
-@dataclass(frozen=True)
-class Task:
-    """One stored result an instance. `method` holds all that affects it besides the formula."""
-
-    name: str
-    method: dict[str, Any]
-    run: Callable[[Subject], dict[str, Any]]
+from satscope.pipeline.shards import Cost
+from satscope.pipeline.tasks import Task
+from satscope.solvers import learnts
+from satscope.studies import evolution
 
 
 @dataclass(frozen=True)
 class Stage:
     tasks: Callable[[Settings], list[Task]]
     settings: tuple[str, ...]  # what its table records
-    seconds_per_mb: float  # a rough cost, for cutting shards
+    cost: Callable[[Settings], Cost]  # a rough guess, for cutting shards
 
 
 def _feature_tasks(settings: Settings) -> list[Task]:
     return [
-        Task(group.name, {"version": group.version, **settings.pick(group.settings)}, group.measure)
-        for group in groups_of(settings.feature_sets)
+        Task.computing(g.name, {"version": g.version, **settings.pick(g.settings)}, g.measure)
+        for g in groups_of(settings.feature_sets)
     ]
 
 
 def _cover_tasks(settings: Settings) -> list[Task]:
     method = settings.pick(["structure.max_clause_length", "structure.max_radius"])
-    return [Task("covers", {"version": 1, **method}, structure.curves)]
+    return [Task.computing("covers", {"version": 1, **method}, structure.curves)]
+
+
+def _evolution_tasks(settings: Settings) -> list[Task]:
+    def checkpoint(conflicts: int, subject: Subject) -> dict[str, Values]:
+        alive_only = settings.evolution.clauses == "alive"
+        return evolution.measure_checkpoint(subject.formula, conflicts, alive_only, settings)
+
+    used = [name for group in evolution.GROUPS for name in group.settings]
+    method = settings.pick([*used, "evolution.clauses"]) | {
+        "version": [1, learnts.VERSION, *(group.version for group in evolution.GROUPS)]
+    }
+    return [
+        Task.computing(f"evolution/{n}", method | {"conflicts": n}, partial(checkpoint, n))
+        for n in settings.evolution.checkpoints
+    ]
+
+
+def _evolution_cost(settings: Settings) -> Cost:
+    checkpoints = settings.evolution.checkpoints
+    return Cost(sum(checkpoints) * 1e-5, 0.2 * len(checkpoints), shard_seconds=30)
+
+
+def _runtime_cost(settings: Settings) -> Cost:
+    runs = settings.runtimes.runs
+    return Cost(runs * settings.run_limits.cpu_seconds, 0.1 * runs, shard_seconds=120)
 
 
 STAGES = {
     "features": Stage(
-        _feature_tasks, ("instances", "seed", "feature_sets", "structure", "limits"), 0.03
+        _feature_tasks,
+        ("instances", "seed", "feature_sets", "structure", "limits"),
+        lambda _: Cost(0.004, 0.03),
     ),
-    "covers": Stage(_cover_tasks, ("structure", "limits"), 0.03),
+    "covers": Stage(_cover_tasks, ("structure", "limits"), lambda _: Cost(0.002, 0.03)),
+    "evolution": Stage(
+        _evolution_tasks, ("seed", "structure", "evolution", "limits"), _evolution_cost
+    ),
+    "runtimes": Stage(runtime_tasks, ("instances", "runtimes"), _runtime_cost),
 }

@@ -3,65 +3,71 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from satscope.atomic import replacing
-from satscope.features.groups import columns_of, groups_of
 from satscope.pipeline.settings import Settings
 from satscope.studies.classification import classify_families
+from satscope.studies.portfolio import evaluate_portfolio
 from satscope.tables.parquet import read_table, write_table
 from satscope.tables.store import digest
 
+Tables = Mapping[str, pd.DataFrame]
+
 
 @dataclass(frozen=True)
-class StudyJob:
-    """What a rule asks of a study: its settings, and the tables to write."""
-
-    request: Path
-    outputs: Iterable[str]
-    threads: int
-
-    @classmethod
-    def of(cls, snakemake: Any) -> "StudyJob":
-        return cls(Path(snakemake.input.request), snakemake.output, snakemake.threads)
-
-    def run(
-        self,
-        study: Callable[[Settings], Mapping[str, pd.DataFrame]],
-        inputs: Iterable[pd.DataFrame],
-    ) -> None:
-        """Copy the outputs from the store, after running `study` if they are not there."""
-        job = json.loads(self.request.read_bytes())
-        key = digest([job["version"], job["settings"], [_content(rows) for rows in inputs]])
-        folder = Path(job["store"]) / self.request.stem / key
-        outputs = {folder / Path(output).name: Path(output) for output in self.outputs}
-        if job["nonce"] or not all(map(_is_sound, outputs)):
-            tables = study(Settings.parse(job["settings"]))
-            for stored in outputs:
-                write_table(stored, tables[stored.stem], job["settings"])
-        for stored, output in outputs.items():
-            with replacing(output) as scratch:
-                shutil.copyfile(stored, scratch)
+class Study:
+    version: int  # raise it whenever its tables change
+    inputs: tuple[str, ...]
+    run: Callable[[Tables, Settings, int], Tables]  # the last argument is the number of threads
 
 
-def run_classification(job: StudyJob, features: Path) -> None:
-    identity = ["instance", "family", "status", "gbd_hash", "variables", "clauses"]
-    rows = read_table(features).rows.filter([*identity, *columns_of(groups_of(["all"]), False)])
-    job.run(
-        lambda settings: classify_families(
-            rows, settings.classification, seed=settings.seed, threads=job.threads
-        ).tables(),
-        [rows],
-    )
+def _classification(tables: Tables, settings: Settings, threads: int) -> Tables:
+    return classify_families(
+        tables["features"], settings.classification, seed=settings.seed, threads=threads
+    ).tables()
+
+
+def _portfolio(tables: Tables, settings: Settings, threads: int) -> Tables:
+    return evaluate_portfolio(
+        tables["features"],
+        tables["runtimes"],
+        settings.portfolio,
+        seed=settings.seed,
+        threads=threads,
+    ).tables()
+
+
+STUDIES = {
+    "classification": Study(1, ("features",), _classification),
+    "portfolio": Study(1, ("features", "runtimes"), _portfolio),
+}
+
+
+def run_study(request: Path, outputs: Sequence[Path], threads: int) -> None:
+    """Copy the outputs from the store, after running the study if they are not there."""
+    job, study = json.loads(request.read_bytes()), STUDIES[request.stem]
+    inputs = {name: read_table(outputs[0].with_stem(name)).rows for name in study.inputs}
+    key = digest([study.version, job["settings"], [_content(rows) for rows in inputs.values()]])
+    stored = [Path(job["store"], request.stem, key, output.name) for output in outputs]
+    if job["nonce"] or not all(map(_is_sound, stored)):
+        tables = study.run(inputs, Settings.parse(job["settings"]), threads)
+        for path in stored:
+            write_table(path, tables[path.stem], job["settings"])
+    for path, output in zip(stored, outputs, strict=True):
+        with replacing(output) as scratch:
+            shutil.copyfile(path, scratch)
 
 
 def _content(rows: pd.DataFrame) -> str:
-    return hashlib.sha256(rows.to_csv(index=False).encode()).hexdigest()
+    """A digest that touching or moving the files leaves alone."""
+    kept = rows.drop(columns=["path", "read_seconds"], errors="ignore")
+    cells = pd.util.hash_pandas_object(kept, index=False).to_numpy().tobytes()
+    return hashlib.sha256(cells + ",".join(kept.columns).encode()).hexdigest()
 
 
 def _is_sound(table: Path) -> bool:

@@ -1,11 +1,7 @@
-"""The job behind one shard: take each result from the store, or compute it under limits.
-
-Run as `python -m satscope.pipeline.worker MANIFEST OUTPUT`.
-"""
+"""The job behind one shard: take each result from the store, or compute it under limits."""
 
 import json
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +13,10 @@ from satscope.pipeline.outcomes import RETRIED, Outcome, write_outcomes
 from satscope.pipeline.sandbox import Sandbox
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import file_stamp
-from satscope.pipeline.stages import STAGES, Task
+from satscope.pipeline.stages import STAGES
+from satscope.pipeline.tasks import Task
 from satscope.progress import say
+from satscope.solvers import builtin
 from satscope.tables.store import Result, Store, digest
 
 Stamp = tuple[int, ...]
@@ -29,7 +27,10 @@ def warm_up(tasks: Iterable[Task], settings: Settings) -> None:
     extract.warm_up([], settings)
     subject = Subject(extract.sample_formula(), settings)
     for task in tasks:
-        task.run(subject)
+        if task.limits:
+            builtin.warm_up()
+        else:
+            task.run(subject)
 
 
 class Worker:
@@ -45,27 +46,28 @@ class Worker:
         if stamp is None or not Path(path).is_file():
             return Outcome(name, Result("refused", f"there is no file at {path}"), {})
 
-        def call(task: int | None) -> Callable[[], Result]:
-            return lambda: self.sandbox.call(self.settings.limits, path, stamp, task)
-
-        reading, _ = self._obtain("files", digest([READER_VERSION, path, stamp]), call(None))
+        reading, _ = self._obtain(digest([READER_VERSION, path, stamp]), path, stamp, None)
         if reading.status != "ok":
             return Outcome(name, reading, {})
         formula = f"{reading.values['gbd_hash']}-{reading.values['variables']}"
         results, computed = {}, False
         for index, (task, method) in enumerate(zip(self.tasks, self.methods, strict=True)):
-            results[task.name], fresh = self._obtain(task.name, f"{formula}-{method}", call(index))
+            results[task.name], fresh = self._obtain(f"{formula}-{method}", path, stamp, index)
             computed |= fresh
         return Outcome(name, reading, results, computed)
 
-    def _obtain(self, kind: str, key: str, compute: Callable[[], Result]) -> tuple[Result, bool]:
+    def _obtain(self, key: str, path: str, stamp: Stamp, task: int | None) -> tuple[Result, bool]:
         """The stored result if it still stands, or else a new one; and whether it is new."""
+        kind = "files" if task is None else self.tasks[task].kind
+        own_limits = None if task is None else self.tasks[task].limits
+        limits = own_limits or self.settings.limits
         stored = None if self.settings.recompute else self.store.get(kind, key)
-        limits = self.settings.limits
-        allowed = {"timeout": limits.cpu_seconds, "memout": limits.memory_mb}
-        if stored and allowed.get(stored.status, 0) <= (stored.limit or 0):
+        if stored and all(getattr(limits, name) <= was for name, was in stored.exceeded.items()):
             return stored, False
-        result = compute()
+        waiting = own_limits.wall_seconds if own_limits else 0
+        result = self.sandbox.call(self.settings.limits, waiting, path, stamp, task)
+        if own_limits and result.exceeded and not result.values:  # our work ran out, not the solver
+            result = Result("failed", result.message)
         if result.status not in RETRIED:
             try:
                 self.store.put(kind, key, result)
@@ -91,7 +93,7 @@ class Worker:
             self._loaded = (path, Subject(formula, self.settings))
         if task is None:
             return Result("ok", identity.pop("message"), identity)
-        return Result("ok", values=self.tasks[task].run(self._loaded[1]))
+        return self.tasks[task].run(self._loaded[1])
 
 
 def run_shard(manifest: Path, output: Path) -> None:
@@ -104,7 +106,3 @@ def run_shard(manifest: Path, output: Path) -> None:
             outcomes.append(outcome := worker.process(name, path))
             say(f"{name}: {outcome.status}{' (computed)' if outcome.computed else ''}")
     write_outcomes(output, outcomes)
-
-
-if __name__ == "__main__":
-    run_shard(*map(Path, sys.argv[1:]))

@@ -12,12 +12,12 @@ from satscope.tables.schema import FORMAT_VERSION
 
 @dataclass(frozen=True)
 class Result:
-    """How one computation on one instance ended. `limit` is what a timeout or memout ran into."""
+    """How one computation on one instance ended. `exceeded` holds the limit that it ran into."""
 
     status: str
     message: str | None = None
     values: dict[str, Any] = field(default_factory=dict)
-    limit: float | None = None
+    exceeded: dict[str, float] = field(default_factory=dict)
 
 
 def digest(value: Any) -> str:

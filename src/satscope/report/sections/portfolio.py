@@ -7,6 +7,7 @@ import pandas as pd
 
 from satscope.report import charts
 from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Paragraph, Section
+from satscope.report.claims import Claim
 from satscope.report.run import Run
 from satscope.report.sections.unmatched import unmatched_parts
 from satscope.report.wording import count
@@ -118,21 +119,22 @@ def _findings(scores: pd.DataFrame) -> Iterator[Finding]:
             f"with free features, {free['solved']:,} and {free['gap_closed']:z.0%}. By PAR-2 it "
             f"would take place {paid['rank']} against the {solvers}."
         )
-        differs = False
+        differs, tested = False, held_out == "formula" and feature_set == "structure"
         if held_out == "formula":
             detail += (
                 f" The single best, {best['solver']}, solves {best['solved']:,} and the virtual "
                 f"best {virtual['solved']:,}."
             )
             # The paper claims a near tie with the winner, not a win: 71 solved against 72.
-            differs = feature_set == "structure" and free["solved"] * 72 < best["solved"] * 71
+            differs = tested and free["solved"] * 72 < best["solved"] * 71
             if differs:
                 detail += " The paper’s portfolio came closer to the winner: 71 solved against 72."
         yield Finding(
             f"{where} portfolio on {_SETS.get(str(feature_set), feature_set)} {verdict} the "
             f"single best solver{hedge}.",
             detail,
-            "differs" if differs else "result",
+            "differs" if differs else "agrees" if tested else "result",
+            Claim.PORTFOLIO if tested else None,
         )
 
 

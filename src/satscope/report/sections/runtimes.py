@@ -9,9 +9,9 @@ from satscope.report.run import Run
 from satscope.report.sections.runtime_charts import cactus, scatter
 from satscope.report.wording import count, listed, share
 from satscope.tables.parquet import Table
+from satscope.tables.schema import SOLVED
 
 _TITLE = "Runtimes"
-_SOLVED = ("sat", "unsat", "solved")
 _ENDINGS = {
     "sat": "SAT",
     "unsat": "UNSAT",
@@ -62,7 +62,7 @@ def section(run: Run) -> Section:
 def _median_runs(runs: pd.DataFrame, cutoff: float) -> pd.DataFrame:
     """A row for every instance and solver: the median run by PAR-2, or the worse of two."""
     key = ["instance", "solver"]
-    runs = runs.assign(solved=runs["status"].isin(_SOLVED))
+    runs = runs.assign(solved=runs["status"].isin(SOLVED))
     runs["par2"] = runs["cpu_seconds"].where(runs["solved"], 2 * cutoff)
     ordered = runs[runs["status"] != "failed"].sort_values("par2", kind="stable")
     repeats = ordered.groupby(key)["par2"]
@@ -70,7 +70,7 @@ def _median_runs(runs: pd.DataFrame, cutoff: float) -> pd.DataFrame:
     pairs = pd.MultiIndex.from_product([runs[name].unique() for name in key], names=key)
     results = medians.set_index(key)[["status", "par2"]].reindex(pairs).reset_index()
     results = results.fillna({"status": "missing", "par2": 2 * cutoff})
-    return results.assign(solved=results["status"].isin(_SOLVED))
+    return results.assign(solved=results["status"].isin(SOLVED))
 
 
 def _ranking(results: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:

@@ -1,0 +1,30 @@
+if plan.settings.runtimes.published:
+
+    rule runtimes:
+        """Published runtimes, joined to the instances."""
+        input:
+            features=plan.table("features"),
+            request=planned(plan.published),
+        output:
+            plan.table("runtimes"),
+            plan.table("unmatched"),
+        localrule: True
+        message:
+            "Reading the published runtimes"
+        shell:
+            python("published", "{input.request:q} {input.features:q} {output:q}")
+
+
+rule portfolio:
+    """Whether choosing a solver by the features would pay."""
+    input:
+        plan.table("features"),
+        plan.table("runtimes"),
+        request=planned(plan.request, "portfolio", "seed", "portfolio"),
+    output:
+        [plan.table(name) for name in ["portfolio", "choices", "portfolio_notes"]],
+    threads: 8
+    message:
+        "Simulating the portfolio"
+    shell:
+        STUDY
