@@ -12,7 +12,7 @@ results: results
 # and they share their work.
 store:
 
-# The feature sets to compute: structure, or all.
+# The feature sets to compute: structure, satzilla-base, satzilla, graph, or all.
 feature_sets: [all]
 
 # Seeds the demonstration set, the community search and the learners.
@@ -38,6 +38,15 @@ structure:
   max_radius: 15
   # How many of the smallest occurrence counts are tried as the start of the power-law tail.
   xmin_candidates: 10
+
+satzilla:
+  # Simplify by CaDiCaL's preprocessor first, as SATzilla does by SatELite. It takes seconds on
+  # large formulas. Without it, only units are propagated.
+  preprocess: false
+
+# Scales the work budgets of the satzilla and graph sets. More makes more values exact, the
+# estimates closer and the probes longer. Compare only values computed with the same effort.
+feature_effort: 1
 
 evolution:
   # The numbers of conflicts after which the structure is measured. The last one sets the cost.

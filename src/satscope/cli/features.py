@@ -15,7 +15,9 @@ def features(
         list[str],
         typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input."),
     ],
-    feature_set: Annotated[str, typer.Option("--set", help="structure or all.")] = "structure",
+    feature_set: Annotated[
+        str, typer.Option("--set", help="structure, satzilla-base, satzilla, graph or all.")
+    ] = "structure",
     details: Annotated[
         bool, typer.Option("--details", help="Add fits, verdicts and CPU costs.")
     ] = False,

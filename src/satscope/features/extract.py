@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from satscope.errors import DimacsError
-from satscope.features.groups import Group, columns_of
+from satscope.features.group import Group
+from satscope.features.groups import columns_of
 from satscope.features.settings import FeatureSettings
 from satscope.features.subject import Subject, Values
 from satscope.formula import scanner

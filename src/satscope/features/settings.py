@@ -20,6 +20,16 @@ class StructureSettings(Section):
         return self
 
 
+class SatzillaSettings(Section):
+    preprocess: bool = False
+
+
 class FeatureSettings(Section):
     seed: int = Field(0, ge=0, lt=2**31)
     structure: StructureSettings = Field(default_factory=StructureSettings)
+    satzilla: SatzillaSettings = Field(default_factory=SatzillaSettings)
+    feature_effort: float = Field(1, ge=0.001, le=10_000)
+
+    def budget(self, work: float) -> int:
+        """A group's usual budget of work, scaled by `feature_effort`."""
+        return max(1, int(work * self.feature_effort))

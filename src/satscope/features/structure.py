@@ -1,14 +1,16 @@
 """The five features of "The Fractal Dimension of SAT Formulas", and the N(r) curves."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from satscope.features.dimension import fit_curve
+from satscope.features.group import Group
 from satscope.features.powerlaw import fit_power_law
 from satscope.features.subject import Subject, Values
 from satscope.formula.cnf import Formula
 from satscope.graphs.covering import cover_cvig, cover_vig
-from satscope.graphs.louvain import find_communities
 from satscope.kernel import kernel
 
 COVERS = {"vig": cover_vig, "cvig": cover_cvig}
@@ -28,7 +30,7 @@ def alpha(subject: Subject) -> Values:
 
 def modularity(subject: Subject) -> Values:
     graphs = subject.graphs
-    community, q = find_communities(graphs, subject.settings.seed)
+    community, q = subject.communities
     return {
         "modularity": q,
         "communities": int(np.count_nonzero(np.bincount(community, graphs.vig.sizes))),
@@ -71,3 +73,49 @@ def occurrences(formula: Formula) -> NDArray[np.uint32]:
 def _count(literals: NDArray[np.int32], counts: NDArray[np.uint32]) -> None:
     for literal in literals:
         counts[np.uint32(abs(literal))] += 1
+
+
+def _dimension_group(graph: str) -> Group:
+    name, decay = f"dim_{graph}", f"decay_{graph}"
+    return Group(
+        name,
+        version=1,
+        compute=partial(dimension, graph),
+        features=(name,),
+        details={
+            **dict.fromkeys((f"{name}_r2", decay, f"{decay}_r2"), float),
+            f"{name}_points": int,
+            f"self_similarity_{graph}": str,
+        },
+        steps=("vig",),
+        settings=("structure.max_clause_length", "structure.fit_radius"),
+    )
+
+
+GROUPS = (
+    Group(
+        "alpha",
+        version=1,
+        compute=alpha,
+        features=("alpha",),
+        details={"alpha_xmin": int, "alpha_ks": float, "alpha_fit": str},
+        settings=("structure.xmin_candidates",),
+    ),
+    Group(
+        "modularity",
+        version=1,
+        compute=modularity,
+        features=("modularity",),
+        details={"communities": int, "long_clauses": int},
+        steps=("vig", "louvain"),
+        settings=("structure.max_clause_length", "seed"),
+    ),
+    _dimension_group("vig"),
+    _dimension_group("cvig"),
+    Group(
+        "clause_variable_ratio",
+        version=1,
+        compute=clause_variable_ratio,
+        features=("clause_variable_ratio",),
+    ),
+)

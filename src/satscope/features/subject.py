@@ -2,15 +2,38 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from satscope.csr import Indices
 from satscope.features.settings import FeatureSettings
 from satscope.formula.cnf import Formula
+from satscope.formula.simplify import (
+    Index,
+    occurring,
+    preprocessed,
+    propagate,
+    renumbered,
+    restricted,
+)
 from satscope.graphs.incidence import Incidence, incidence
+from satscope.graphs.louvain import find_communities
 
 T = TypeVar("T")
 Value = float | int | str | bool | None
 Values = dict[str, Value]
+
+
+class SolvedError(Exception):
+    """Simplification leaves no formula to measure. The group gets the status `solved`."""
+
+
+@dataclass(frozen=True)
+class Reduced:
+    """A formula as SATzilla sees it: no units, repeats, tautologies or unused variables."""
+
+    formula: Formula
+    index: Index
 
 
 class Subject:
@@ -37,3 +60,24 @@ class Subject:
     def graphs(self) -> Incidence:
         cap = self.settings.structure.max_clause_length
         return self.step("vig", lambda: incidence(self.formula, cap))
+
+    @property
+    def communities(self) -> tuple[Indices, float | None]:
+        """Each variable's community in the VIG, and the partition's modularity."""
+        return self.step("louvain", lambda: find_communities(self.graphs, self.settings.seed))
+
+    @property
+    def reduced(self) -> Reduced:
+        """Needs the step `reduce` and the setting `satzilla.preprocess`."""
+        reduced = self.step("reduce", self._reduce)
+        if reduced is None:
+            raise SolvedError
+        return reduced
+
+    def _reduce(self) -> Reduced | None:
+        formula = preprocessed(self.formula) if self.settings.satzilla.preprocess else self.formula
+        units = propagate(formula)
+        if units is None or not (rest := restricted(formula, units)).clauses:
+            return None
+        rest = renumbered(rest, occurring(rest))
+        return Reduced(rest, Index.of(rest))

@@ -63,6 +63,17 @@ def propagate(formula: Formula) -> Assignment | None:
     return assignment if consistent else None
 
 
+def preprocessed(formula: Formula) -> Formula:
+    """An equisatisfiable formula, by one round of CaDiCaL's SatELite-style preprocessing."""
+    from pysat.process import Processor
+
+    if not formula.clauses or not formula.lengths.all():
+        return formula
+    with Processor(bootstrap_with=formula) as processor:
+        result = processor.process()
+        return Formula.from_clauses(result.clauses if result.status else [[]])
+
+
 def renumbered(formula: Formula, keep: NDArray[np.bool_]) -> Formula:
     """Number the variables that `keep` marks, from index 1 on, without gaps. No other may occur."""
     names = np.concatenate(([0], np.cumsum(keep[1:]))).astype(np.int32)

@@ -39,13 +39,12 @@ def _features(job: Job, outcomes: list[Outcome], table: Path) -> None:
             result = outcome.results.get(group.name, outcome.reading)
             row |= {f"{group.name}_status": result.status, **result.values}
         rows.append(row)
-    statuses = {f"{group.name}_status": str for group in groups}
     versions = {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
     write_table(
         table,
         pd.DataFrame(rows),
         job["settings"],
-        schema={**SCHEMAS["features"], **columns_of(groups), **statuses},
+        schema={**SCHEMAS["features"], **columns_of(groups)},
         about={"generated": job["generated"], "versions": versions},
     )
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from satscope.features import structure
 from satscope.features.groups import groups_of
+from satscope.features.settings import FeatureSettings
 from satscope.features.subject import Subject, Values
 from satscope.pipeline.runtimes import runtime_tasks
 from satscope.pipeline.settings import Settings
@@ -49,6 +50,12 @@ def _evolution_tasks(settings: Settings) -> list[Task]:
     ]
 
 
+def _feature_cost(settings: Settings) -> Cost:
+    if set(settings.feature_sets) == {"structure"}:
+        return Cost(0.004, 0.03)
+    return Cost(0.2, 0.3, shard_seconds=20)
+
+
 def _evolution_cost(settings: Settings) -> Cost:
     checkpoints = settings.evolution.checkpoints
     return Cost(sum(checkpoints) * 1e-5, 0.2 * len(checkpoints), shard_seconds=30)
@@ -62,8 +69,8 @@ def _runtime_cost(settings: Settings) -> Cost:
 STAGES = {
     "features": Stage(
         _feature_tasks,
-        ("instances", "seed", "feature_sets", "structure", "limits"),
-        lambda _: Cost(0.004, 0.03),
+        ("instances", "feature_sets", *FeatureSettings.model_fields, "limits"),
+        _feature_cost,
     ),
     "covers": Stage(_cover_tasks, ("structure", "limits"), lambda _: Cost(0.002, 0.03)),
     "evolution": Stage(

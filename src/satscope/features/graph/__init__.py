@@ -1,0 +1,1 @@
+"""Graph features beyond the five: clustering, independent sets, communities and more."""
