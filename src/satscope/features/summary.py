@@ -41,6 +41,6 @@ def summarise(
 
 
 def _entropy(data: NDArray[np.number]) -> float:
-    counts = np.bincount((data * _BINS).astype(np.int64) if data.dtype.kind == "f" else data)
+    counts = np.bincount((data / (1 / _BINS)).astype(np.int64) if data.dtype.kind == "f" else data)
     shares = counts[counts > 0] / data.size
     return float(-(shares * np.log(shares)).sum()) + 0.0
