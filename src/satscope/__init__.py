@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from satscope.api import evolution_table as evolution_table
     from satscope.api import extract_features as extract_features
     from satscope.api import feature_table as feature_table
+    from satscope.api import inspect_formula as inspect_formula
     from satscope.api import run_solver as run_solver
+    from satscope.api import write_graphml as write_graphml
     from satscope.errors import DimacsError as DimacsError
     from satscope.errors import InputError as InputError
     from satscope.formula.cnf import Formula as Formula
@@ -28,7 +30,15 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _EXPORTS = {
-    "api": ("cover_curves", "evolution_table", "extract_features", "feature_table", "run_solver"),
+    "api": (
+        "cover_curves",
+        "evolution_table",
+        "extract_features",
+        "feature_table",
+        "inspect_formula",
+        "write_graphml",
+        "run_solver",
+    ),
     "errors": ("DimacsError", "InputError"),
     "formula.cnf": ("Formula",),
     "formula.dimacs": ("read_dimacs",),

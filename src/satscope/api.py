@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from satscope.atomic import replacing
 from satscope.features import extract, structure
 from satscope.features.groups import columns_of, groups_of
 from satscope.features.settings import FeatureSettings
 from satscope.features.subject import Subject, Values
 from satscope.formula.cnf import Formula
 from satscope.formula.dimacs import read_dimacs
+from satscope.formula.files import printable
+from satscope.formula.writer import gbd_hash
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,6 +69,43 @@ def cover_curves(source: Formula | FilePath, **settings: Any) -> dict[str, list[
     """N(1), N(2), ... under the keys `vig` and `cvig`."""
     checked = FeatureSettings.parse(settings)
     return structure.curves(Subject(_formula(source), checked))
+
+
+def inspect_formula(
+    source: Formula | FilePath,
+    page: FilePath,
+    feature_set: str = "all",
+    *,
+    title: str | None = None,
+    **settings: Any,
+) -> None:
+    """Write an HTML `page` with the formula's communities, occurrences, N(r) and features."""
+    from satscope.report.portrait import write_portrait
+    from satscope.studies.portrait import portray
+
+    groups = groups_of(["structure", *feature_set.split(",")])
+    checked, formula = FeatureSettings.parse(settings), _formula(source)
+    name = title or ("A formula" if isinstance(source, Formula) else Path(source).name)
+    size = f"{formula.variables:,} variables and {formula.clauses:,} clauses"
+    lead = "; ".join([size, f"GBD hash {gbd_hash(formula)}", *formula.notes]) + "."
+    write_portrait(printable(name), lead, portray(formula, groups, checked).tables(), Path(page))
+
+
+def write_graphml(
+    source: Formula | FilePath, path: FilePath, graph: str = "vig", **settings: Any
+) -> None:
+    """Save the `vig`, `cvig` or `cig`. In the first two, a variable has its `community`."""
+    import networkx as nx
+
+    from satscope.graphs.export import to_networkx
+
+    subject = Subject(_formula(source), FeatureSettings.parse(settings))
+    exported = to_networkx(subject.formula, graph, subject.settings.structure.max_clause_length)
+    nx.set_node_attributes(
+        exported, dict(enumerate(subject.communities[0].tolist(), 1)), "community"
+    )
+    with replacing(Path(path)) as scratch:
+        nx.write_graphml(exported, scratch)
 
 
 def evolution_table(source: Formula | FilePath, **settings: Any) -> pd.DataFrame:

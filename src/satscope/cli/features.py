@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from satscope.cli.output import FormatOption, OutputOption, SeedOption, check_output, emit
-from satscope.cli.settings import SettingsOption, nested
+from satscope.cli.settings import SetOption, SettingsOption, nested
 from satscope.progress import say
 
 
@@ -15,9 +15,7 @@ def features(
         list[str],
         typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input."),
     ],
-    feature_set: Annotated[
-        str, typer.Option("--set", help="structure, satzilla-base, satzilla, graph or all.")
-    ] = "structure",
+    feature_set: SetOption = "structure",
     details: Annotated[
         bool, typer.Option("--details", help="Add fits, verdicts and CPU costs.")
     ] = False,

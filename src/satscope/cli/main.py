@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from satscope import __version__
-from satscope.cli import features, generate, workflow
+from satscope.cli import features, generate, inspect, workflow
 from satscope.errors import reported
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(features.features)
+app.command()(inspect.inspect)
 app.add_typer(generate.app, name="generate")
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     workflow.run

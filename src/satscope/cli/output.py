@@ -36,11 +36,11 @@ SeedOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seed of wha
 
 
 def check_output(output: Path | None) -> None:
-    """Refuse, before any work, to put a table where a slip of the hand would destroy a formula."""
+    """Refuse, before any work, to write where a slip of the hand would destroy a formula."""
     from satscope.formula.files import is_formula_name
 
     if output and is_formula_name(output.name):
-        raise InputError(f"{output}: --output takes the name of a table, not of a formula")
+        raise InputError(f"{output}: that is a formula's name, and the output would replace it")
 
 
 def emit(

@@ -6,6 +6,9 @@ import typer
 
 from satscope.errors import InputError
 
+SetOption = Annotated[
+    str, typer.Option("--set", help="structure, satzilla-base, satzilla, graph or all.")
+]
 SettingsOption = Annotated[
     list[str] | None,
     typer.Option(

@@ -15,7 +15,10 @@ _UNPAGED_ROWS = 35
 _EXPORTS = "window.vegaEmbed = vegaEmbed;"
 
 
-def to_html(title: str, lead: str, summary: Summary, sections: Sequence[Section]) -> str:
+def to_html(
+    title: str, lead: str, summary: Summary, sections: Sequence[Section], paper: bool = True
+) -> str:
+    """`paper` says whether the page names each block's file in the folder for a paper."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("satscope.report"),
         autoescape=True,
@@ -33,6 +36,7 @@ def to_html(title: str, lead: str, summary: Summary, sections: Sequence[Section]
     return templates.get_template("page.html").render(
         title=title,
         lead=lead,
+        paper=paper,
         version=__version__,
         summary=summary,
         sections=[section for section in sections if section.blocks],
