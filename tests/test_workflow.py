@@ -107,3 +107,27 @@ def test_a_bad_setting_stops_the_run_before_any_job(folder, setting, message):
     assert result.returncode != 0
     assert message in result.stderr
     assert not (folder / "results/tables").exists()
+
+
+def test_published_runtimes_take_the_place_of_runs_and_follow_their_file(folder):
+    def publish(seconds):
+        rows = "".join(f"pigeons/{n}.cnf;{seconds + n};TO\n" for n in range(3))
+        (folder / "times.csv").write_text(f"Instance;Fast;Slow\n{rows}elsewhere.cnf;1;2\n")
+        settings = {"runtimes.published": "times.csv", "runtimes.cutoff": 10}
+        assert "times.csv has 3 of the 6 instances" in run(folder, "portfolio", **settings)
+        scores = pd.read_parquet(folder / "results/tables/portfolio.parquet")
+        return scores.set_index("selector").solved["virtual best"]
+
+    assert (publish(1), publish(8)) == (3, 2)
+    assert not (folder / "results/store/runs").exists()
+
+
+def test_an_external_liar_stands_out_and_does_not_stop_the_run(folder):
+    (folder / "liar.sh").write_text("echo s UNSATISFIABLE")
+    messages = run(folder, "runtimes", **{"runtimes.external": "{liar: sh liar.sh}"})
+    assert "18 runs of up to 60 s; at worst 0.30 CPU hours" in messages
+    runs = table(folder, "runtimes")
+    satisfiable = runs.index[runs.status == "sat"].unique()
+    assert len(satisfiable)
+    assert runs.index[runs.status == "wrong"].tolist() == satisfiable.tolist()
+    assert f"liar has {len(satisfiable)} run(s) with status wrong" in messages
