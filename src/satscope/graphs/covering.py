@@ -34,13 +34,33 @@ def cover_cvig(graphs: Incidence, max_radius: int) -> Curve:
     return _curve(graphs, degrees, 2, graphs.components + isolated_clauses, max_radius)
 
 
+def cover_component(graphs: Incidence, variables: Indices, max_radius: int) -> tuple[Curve, Curve]:
+    """N(r) of one component of the VIG, and of the CVIG's component with the same `variables`."""
+    scopes, inside = graphs.scopes, np.zeros(len(graphs.vig), np.bool_)
+    inside[variables] = True
+    clauses = scopes.sizes > 0
+    clauses[clauses] = inside[scopes.items[scopes.starts[:-1][clauses]]]
+    degrees = np.concatenate((graphs.clause_counts, scopes.sizes))
+    return (
+        _curve(graphs, graphs.vig.sizes, 1, 1, max_radius, inside),
+        _curve(graphs, degrees, 2, 1, max_radius, np.concatenate((inside, clauses))),
+    )
+
+
 def _curve(
-    graphs: Incidence, degrees: Indices, step: int, components: int, max_radius: int
+    graphs: Incidence,
+    degrees: Indices,
+    step: int,
+    components: int,
+    max_radius: int,
+    within: NDArray[np.bool_] | None = None,
 ) -> Curve:
     if not len(degrees):
         return Curve([], collapsed=True)
     highest = degrees.max()
     order = grouped(highest - degrees, int(highest) + 1).items
+    if within is not None:
+        order = order[within[order]]
     vig, scopes = graphs.vig, graphs.scopes
     left, queue = np.empty(len(vig), np.uint8), np.empty(len(vig) + 1, np.uint32)
     curve = [len(order)]

@@ -1,5 +1,5 @@
 """The groups of the `graph` set."""
 
-from satscope.features.group import Group
+from satscope.features.graph import communities, local, patterns, scales
 
-GROUPS: tuple[Group, ...] = ()
+GROUPS = (*scales.GROUPS, *local.GROUPS, *communities.GROUPS, *patterns.GROUPS)
