@@ -15,6 +15,10 @@ store:
 # The feature sets to compute: structure, satzilla-base, satzilla, graph, or all.
 feature_sets: [all]
 
+# Your own tables of features (CSV, TSV or Parquet), each compared as a set named after its file.
+# A table needs a column of GBD hashes or of instance names. Its timings count as its cost.
+extra_features: []
+
 # Seeds the demonstration set, the community search and the learners.
 seed: 0
 
@@ -80,10 +84,11 @@ runtimes:
 classification:
   # Smaller families are listed but not evaluated. Raise it to 6 or so for steadier figures.
   min_family_size: 2
-  # With more formulas than this, leave-one-out gives way to `folds` stratified folds.
+  # With more formulas than this, the tree's leave-one-out gives way to `folds` stratified folds.
+  # The extra trees always use those folds.
   leave_one_out_limit: 1000
   folds: 5
-  # About a third of the trees vote on each formula.
+  # The trees in the random forest, and the extra trees in each fold.
   forest_trees: 200
 
 portfolio:

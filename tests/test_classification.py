@@ -1,14 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score, confusion_matrix, recall_score
 from sklearn.model_selection import LeaveOneOut, PredefinedSplit, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 from satscope.errors import InputError
-from satscope.studies.classification import PAPER_MODELS, classify_families, tree_and_forest
+from satscope.studies.classification import PAPER_MODELS, Model, classify_families, models_of
 from satscope.studies.classifiers import stratified_folds
+from satscope.studies.feature_sets import THE_FIVE, FeatureSet
 from satscope.studies.intervals import paired_gain, wilson
 from satscope.studies.settings import ClassificationSettings
 from satscope.tables.schema import SCHEMAS
@@ -91,8 +92,32 @@ def test_every_subset_of_the_five_is_evaluated():
 
 def test_any_columns_can_be_a_feature_set():
     rows = features([5, 5], spread=0).assign(telltale=[0] * 5 + [1] * 5)
-    result = classify_families(rows, QUICK, models=tree_and_forest("mine", ["telltale"]))
-    assert of(result.classification, "mine").accuracy.item() == 1
+    result = classify_families(rows, QUICK, models=models_of([FeatureSet("mine", ("telltale",))]))
+    assert list(result.classification.query("role != 'baseline'").accuracy) == [1, 1, 1]
+
+
+def test_extra_trees_vote_and_rank_features_like_scikit_learns_ensemble():
+    rows = features([30, 30, 30], spread=np.array([3, 1, 0, 0, 0]))
+    rows.loc[::7, "modularity"] = np.nan
+    folds = PredefinedSplit(stratified_folds(pd.factorize(rows.family)[0], 3, seed=0))
+    ensemble = ExtraTreesClassifier(100, random_state=0)
+    expected = cross_val_predict(ensemble, rows[FIVE], rows.family, cv=folds)
+    settings = ClassificationSettings(folds=3, forest_trees=100)
+    result = classify_families(rows, settings, models=[Model(THE_FIVE, "extra-trees")], threads=2)
+    assert (of(result.predictions, classifier="extra-trees").predicted == expected).mean() > 0.93
+    assert list(result.importance.feature) == FIVE
+    assert list(result.importance.importance) == pytest.approx(
+        ensemble.fit(rows[FIVE], rows.family).feature_importances_, abs=0.05
+    )
+
+
+def test_a_wide_set_gets_fewer_folds_and_survives_extreme_values():
+    rows = features([20, 20], spread=50)
+    wide = {f"x-{n}": rows.alpha for n in range(8)} | {"a": 1e300, "b": np.inf, "c": np.nan}
+    models = [Model(FeatureSet("wide", tuple(wide)), "tree"), Model(THE_FIVE, "tree")]
+    result = classify_families(rows.assign(**wide), QUICK, models=models)
+    assert list(result.classification.validation[:2]) == ["stratified 30-fold", "leave-one-out"]
+    assert list(result.classification.accuracy[:2]) == [1, 1]
 
 
 def test_copies_of_formulas_with_meaningless_labels_leak_nothing():

@@ -7,10 +7,12 @@ import pytest
 from scipy import stats
 
 from satscope.errors import InputError
+from satscope.report.claims import Claim
 from satscope.report.page import publish
 from satscope.report.run import Run
 from satscope.report.sections.portfolio import section
-from satscope.studies.portfolio import THE_FIVE, FeatureSet, evaluate_portfolio
+from satscope.studies.feature_sets import THE_FIVE, FeatureSet
+from satscope.studies.portfolio import evaluate_portfolio
 from satscope.studies.selection import selectors
 from satscope.studies.settings import PortfolioSettings
 from satscope.tables.parquet import typed, write_table
@@ -205,6 +207,29 @@ def report(result, folder):
 def test_degenerate_runs_are_explained(change, explanation, tmp_path):
     blocks = report(evaluate_portfolio(*change(*tables(*noise(6)))), tmp_path).blocks
     assert any(explanation in getattr(block, "text", "") for block in blocks)
+
+
+@pytest.mark.parametrize(
+    ("informed", "verdict"), [("structure", "agrees"), ("satzilla", "differs")]
+)
+def test_sets_are_compared_on_the_same_formulas(tmp_path, informed, verdict):
+    values, seconds = learnable(60)
+    blind = noise(60)[0]
+    five, other = (values, blind) if informed == "structure" else (blind, values)
+    features, runs = tables(five, seconds)
+    features["nvars"] = other[:, 0]
+    sets = [THE_FIVE, FeatureSet("satzilla", ("nvars",))]
+    result = evaluate_portfolio(features, runs, FOLDS, feature_sets=sets)
+    terms = "held_out == 'formula' and not feature_cost"
+    par10 = result.portfolio.query(terms).set_index("feature_set").par10
+    pairs = result.portfolio_comparisons.query(terms)
+    assert list(pairs.gain) == pytest.approx(
+        par10[pairs.rival].values - par10[pairs.feature_set].values
+    )
+    assert list(pairs.gain_low > 0) == list(pairs.feature_set == informed)
+    assert "count as free" in result.portfolio_notes.message.item()
+    kinds = {finding.claim: finding.kind for finding in report(result, tmp_path).findings}
+    assert kinds[Claim.SELECTS_LIKE_SATZILLA] == verdict
 
 
 def test_the_findings_follow_the_data(tmp_path):

@@ -130,6 +130,7 @@ def test_the_findings_are_those_of_the_tables(full):
     accuracy = Run(full / "tables").rows("classification").accuracy[0]
     assert f"one of 7 families for {accuracy:.1%} of 42 formulas" in text
     assert "better than formula size alone" in text
+    assert "extra trees rely most on" in text
     assert "Too small to evaluate: broken and lonely" in text
     assert "optimistic" in text
 
@@ -222,7 +223,7 @@ def test_a_browser_draws_sorts_and_filters_the_page_and_names_stay_text(full, tm
     done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
     shown = re.sub(r"<script.*?</script>", "", done.stdout, flags=re.S)
     assert [line for line in done.stderr.splitlines() if "CONSOLE" in line] == []
-    assert shown.count("<svg") == shown.count('class="chart"') == 9
+    assert shown.count("<svg") == shown.count('class="chart"') == 10
     assert '<b id="injected"' not in shown
     assert ">constructor</text>" in shown
     assert 'data-largest="Ans"' in shown

@@ -1,10 +1,26 @@
-rule classification:
-    """How well the features tell the families apart."""
+rule feature_sets:
+    """The sets that the studies compare and their costs, with the user's own tables joined in."""
     input:
         features=plan.table("features"),
+        request=planned(plan.extra_features),
+    output:
+        [plan.table(name) for name in ["feature_sets", "extra_features", "unmatched_features"]],
+    localrule: True
+    message:
+        "Listing the feature sets"
+    shell:
+        python("feature_sets", "{input.request:q} {input.features:q}")
+
+
+rule classification:
+    """How well each set of features tells the families apart."""
+    input:
+        plan.table("features"),
+        plan.table("extra_features"),
         request=planned(plan.request, "classification", "seed", "classification"),
     output:
         [plan.table(name) for name in ["classification", "predictions", "confusion", "families"]],
+        [plan.table(name) for name in ["comparisons", "importance"]],
     threads: 8
     message:
         "Classifying the families"

@@ -19,10 +19,12 @@ rule portfolio:
     """Whether choosing a solver by the features would pay."""
     input:
         plan.table("features"),
+        plan.table("extra_features"),
         plan.table("runtimes"),
         request=planned(plan.request, "portfolio", "seed", "portfolio"),
     output:
         [plan.table(name) for name in ["portfolio", "choices", "portfolio_notes"]],
+        plan.table("portfolio_comparisons"),
     threads: 8
     message:
         "Simulating the portfolio"

@@ -27,6 +27,12 @@ from satscope.tables.store import digest
 _PROBLEMS_SHOWN = 10
 
 
+def _stamp(setting: str, file: Path | None) -> tuple[int, ...]:
+    if not (stamp := file_stamp(str(file))):
+        raise InputError(f"{setting}: there is no file at {file}")
+    return stamp
+
+
 class Plan:
     def __init__(self, config: Mapping[str, Any]) -> None:
         self.settings = Settings.parse(config)
@@ -90,10 +96,13 @@ class Plan:
 
     def published(self) -> str:
         """The request for published runtimes, which follows every change of their file."""
-        file = self.settings.runtimes.published
-        if not (stamp := file_stamp(str(file))):
-            raise InputError(f"runtimes.published: there is no file at {file}")
+        stamp = _stamp("runtimes.published", self.settings.runtimes.published)
         return self.request("runtimes", "runtimes.published", "runtimes.cutoff", stamp=stamp)
+
+    def extra_features(self) -> str:
+        """The request for the list of feature sets, which follows the user's files likewise."""
+        stamps = [_stamp("extra_features", file) for file in self.settings.extra_features]
+        return self.request("feature_sets", "extra_features", stamps=stamps)
 
     def _cut(self, stage: str) -> list[Path]:
         settings, outputs = self.settings, []

@@ -20,7 +20,7 @@ def _as_list(value: Any) -> Any:
     """Let a list be typed as `a,b` or as its only item."""
     if isinstance(value, str):
         return [item.strip() for item in value.split(",") if item.strip()]
-    return [] if value is None else [value] if isinstance(value, int | float) else value
+    return [] if value is None else [value] if isinstance(value, int | float | Path) else value
 
 
 def _as_path(value: Any) -> Any:
@@ -112,6 +112,7 @@ class Settings(FeatureSettings):
     results: UserPath = Path("results")
     store: UserPath | None = None
     feature_sets: Annotated[tuple[str, ...], Listed, Field(min_length=1)] = ("all",)
+    extra_features: Annotated[tuple[UserPath, ...], Listed] = ()
     recompute: bool = False
     limits: Limits = Field(default_factory=Limits)
     evolution: EvolutionSettings = Field(default_factory=EvolutionSettings)

@@ -11,7 +11,8 @@ import pandas as pd
 
 from satscope.atomic import replacing
 from satscope.pipeline.settings import Settings
-from satscope.studies.classification import classify_families
+from satscope.studies.classification import classify_families, models_of
+from satscope.studies.feature_sets import compared_sets
 from satscope.studies.portfolio import evaluate_portfolio
 from satscope.tables.parquet import read_table, write_table
 from satscope.tables.store import digest
@@ -27,24 +28,31 @@ class Study:
 
 
 def _classification(tables: Tables, settings: Settings, threads: int) -> Tables:
+    features, sets = compared_sets(tables["features"], tables["extra_features"])
     return classify_families(
-        tables["features"], settings.classification, seed=settings.seed, threads=threads
+        features,
+        settings.classification,
+        seed=settings.seed,
+        threads=threads,
+        models=models_of(sets),
     ).tables()
 
 
 def _portfolio(tables: Tables, settings: Settings, threads: int) -> Tables:
+    features, sets = compared_sets(tables["features"], tables["extra_features"])
     return evaluate_portfolio(
-        tables["features"],
+        features,
         tables["runtimes"],
         settings.portfolio,
         seed=settings.seed,
         threads=threads,
+        feature_sets=sets,
     ).tables()
 
 
 STUDIES = {
-    "classification": Study(1, ("features",), _classification),
-    "portfolio": Study(1, ("features", "runtimes"), _portfolio),
+    "classification": Study(2, ("features", "extra_features"), _classification),
+    "portfolio": Study(2, ("features", "extra_features", "runtimes"), _portfolio),
 }
 
 

@@ -22,6 +22,15 @@ class Claim(Enum):
     SELECTS_LIKE_SATZILLA = "They select solvers as well as SATzilla’s 138."
 
 
+# The sets that stand for the paper's 138 features, the closer one first.
+SATZILLA_SETS = ("satzilla", "satzilla-base")
+
+
+def nearly_as_many(solved: int, rival: int) -> bool:
+    """The paper claims a near tie, with the winner and with SATzilla: 71 solved against 72."""
+    return bool(solved * 72 >= rival * 71)
+
+
 def verdict_of(as_claimed: bool, p: float) -> Verdict:
     """From the direction of an effect and its two-sided p."""
     if p < _SIGNIFICANCE:

@@ -14,6 +14,21 @@ SYMBOLS = {
     "clause_variable_ratio": "m/n",
 }
 FEATURE_COLUMNS = tuple(Column(key, symbol, ".2f") for key, symbol in SYMBOLS.items())
+SETS = {
+    "structure": "the five features",
+    "satzilla-base": "SATzilla’s base features",
+    "satzilla": "SATzilla’s features",
+    "graph": "the graph features",
+    "all": "all of satscope’s features",
+    "size": "formula size alone",
+    "none": "no features",
+}
+CLASSIFIERS = {
+    "tree": "entropy tree",
+    "forest": "random forest",
+    "extra-trees": "extra trees",
+    "majority": "majority class",
+}
 NO_FAMILY = "(no family)"
 _NAMES_IN_A_SENTENCE = 8
 
@@ -22,6 +37,18 @@ def count(number: int, noun: str) -> str:
     """`1 family`, `1,200 families`."""
     plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
     return f"{number:,} {noun if number == 1 else plural}"
+
+
+def set_label(name: str) -> str:
+    """A feature set in words, which take a plural verb."""
+    parts = name.split("+")
+    if all(part in SYMBOLS for part in parts):
+        return " + ".join(SYMBOLS[part] for part in parts)
+    return SETS.get(name, f"the features of “{name}”")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def share(holds: "pd.Series[bool]") -> str:

@@ -4,17 +4,22 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import config_context
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from satscope.studies.settings import ClassificationSettings
 
 T = TypeVar("T")
 Indices = NDArray[np.intp]
+
+# An entropy tree costs in proportion to its columns, so a wider set gets at most this many folds.
+_NARROW_COLUMNS = 10
+_WIDE_FOLDS = 30
 
 
 @dataclass(frozen=True)
@@ -32,21 +37,21 @@ class Task:
 class Guesses:
     labels: Indices
     validation: str
+    importance: NDArray[np.float64] | None = None  # a row a fold, a column a feature
 
 
 def entropy_tree(task: Task) -> Guesses:
     """The stand-in for C4.5, under leave-one-out or, above the limit, stratified folds."""
-    size = len(task.labels)
-    if size <= task.settings.leave_one_out_limit:
-        folds, validation = np.arange(size), "leave-one-out"
-    else:
-        count = min(task.settings.folds, size)
-        folds = stratified_folds(task.labels, count, task.seed)
-        validation = f"stratified {count}-fold"
+    count = len(task.labels)
+    if count > task.settings.leave_one_out_limit:
+        count = task.settings.folds
+    elif task.values.shape[1] > _NARROW_COLUMNS:
+        count = max(_WIDE_FOLDS, task.settings.folds)
+    folds, validation = _folds(task, count)
 
     def hold_out(fold: int) -> tuple[Indices, Indices]:
-        train = np.flatnonzero(folds != fold)
-        return _predict_rest(task, train, criterion="entropy", random_state=task.seed)
+        tree = DecisionTreeClassifier(criterion="entropy", random_state=task.seed)
+        return _predict_rest(task, np.flatnonzero(folds != fold), tree)
 
     guesses = np.empty_like(task.labels)
     for rows, labels in _in_threads(hold_out, range(folds.max() + 1), task.threads):
@@ -64,12 +69,37 @@ def random_forest(task: Task) -> Guesses:
     def grow(tree: int) -> tuple[Indices, Indices]:
         random = np.random.default_rng([task.seed, tree])
         bag = random.integers(size, size=size)
-        return _predict_rest(task, bag, max_features="sqrt", random_state=random.integers(2**31))
+        member = DecisionTreeClassifier(max_features="sqrt", random_state=random.integers(2**31))
+        return _predict_rest(task, bag, member)
 
     votes = np.zeros((size, task.labels.max() + 1), np.int16)
     for rows, labels in _in_threads(grow, range(task.settings.forest_trees), task.threads):
         votes[rows, labels] += 1
     return Guesses(votes.argmax(axis=1), "out-of-bag")
+
+
+def extra_trees(task: Task) -> Guesses:
+    """Geurts' extremely randomised trees under stratified folds, grown one at a time likewise.
+
+    A feature's importance is its share of the decrease in Gini impurity over a fold's trees.
+    """
+    folds, validation = _folds(task, task.settings.folds)
+    votes = np.zeros((len(folds), task.labels.max() + 1), np.int16)
+    decrease = np.zeros((folds.max() + 1, task.values.shape[1]))
+
+    def grow(fold: int, tree: int) -> tuple[Indices, Indices, NDArray[np.float64]]:
+        state = np.random.default_rng([task.seed, fold, tree]).integers(2**31)
+        member = ExtraTreeClassifier(random_state=state)
+        rows, labels = _predict_rest(task, np.flatnonzero(folds != fold), member)
+        return rows, labels, member.tree_.compute_feature_importances(normalize=False)
+
+    for fold in range(len(decrease)):
+        trees = _in_threads(partial(grow, fold), range(task.settings.forest_trees), task.threads)
+        for rows, labels, gained in trees:
+            votes[rows, labels] += 1
+            decrease[fold] += gained
+    totals = decrease.sum(axis=1, keepdims=True)
+    return Guesses(votes.argmax(axis=1), validation, decrease / np.where(totals > 0, totals, 1))
 
 
 def majority(task: Task) -> Guesses:
@@ -83,6 +113,7 @@ def majority(task: Task) -> Guesses:
 CLASSIFIERS: dict[str, Callable[[Task], Guesses]] = {
     "tree": entropy_tree,
     "forest": random_forest,
+    "extra-trees": extra_trees,
     "majority": majority,
 }
 
@@ -93,15 +124,23 @@ def stratified_folds(labels: Indices, count: int, seed: int) -> Indices:
     return np.argsort(order) % count
 
 
-def _predict_rest(task: Task, train: Indices, **options: Any) -> tuple[Indices, Indices]:
-    """Fit a tree to the rows `train`. Return the other rows and its labels for them."""
+def _folds(task: Task, count: int) -> tuple[Indices, str]:
+    """Each row's fold, which depends on no feature, and the name of the validation."""
+    if count >= len(task.labels):
+        return np.arange(len(task.labels)), "leave-one-out"
+    return stratified_folds(task.labels, count, task.seed), f"stratified {count}-fold"
+
+
+def _predict_rest(
+    task: Task, train: Indices, tree: DecisionTreeClassifier
+) -> tuple[Indices, Indices]:
+    """Fit `tree` to the rows `train`. Return the other rows and its labels for them."""
     rest = np.flatnonzero(np.bincount(train, minlength=len(task.labels)) == 0)
     if not len(rest):
         return rest, rest
     # scikit-learn looks for NaN only while it checks its input.
     check = bool(np.isnan(task.values).any())
     with config_context(skip_parameter_validation=True):
-        tree = DecisionTreeClassifier(**options)
         tree.fit(task.values[train], task.labels[train], check_input=check)
         return rest, tree.predict(task.values[rest], check_input=False)
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 
-from satscope.features.groups import columns_of, groups_of
 from satscope.progress import tracked
-from satscope.studies.selection.contest import Contest, FeatureSet, contest_of
+from satscope.studies.feature_sets import NO_FEATURES, THE_FIVE, FeatureSet
+from satscope.studies.intervals import percentile_interval, resampled_means
+from satscope.studies.selection.contest import Contest, contest_of
 from satscope.studies.selection.scenario import Indices, Outcome, Scenario
 from satscope.studies.selection.scoring import score, single_best, virtual_best
 from satscope.studies.selection.selectors import NearestNeighbours, Selector, SingleBest
@@ -17,18 +19,6 @@ from satscope.studies.settings import PortfolioSettings
 from satscope.tables.parquet import typed
 from satscope.tables.schema import SCHEMAS
 
-__all__ = ["THE_FIVE", "FeatureSet", "Portfolio", "evaluate_portfolio", "named_feature_set"]
-
-
-def named_feature_set(name: str) -> FeatureSet:
-    """One of satscope's own sets, which pays for reading the file and for each step once."""
-    groups = groups_of([name])
-    costs = [column for column in columns_of(groups) if column.endswith("_seconds")]
-    return FeatureSet(name, tuple(columns_of(groups, details=False)), ("read_seconds", *costs))
-
-
-THE_FIVE = named_feature_set("structure")
-_NO_FEATURES = FeatureSet("none", ())
 _DEFAULTS = PortfolioSettings()
 
 
@@ -38,6 +28,7 @@ class Portfolio:
 
     portfolio: pd.DataFrame
     choices: pd.DataFrame
+    portfolio_comparisons: pd.DataFrame
     portfolio_notes: pd.DataFrame
 
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -51,7 +42,7 @@ class _Entrant:
     selector: str
     role: str
     solver: str | None = None
-    feature_set: str = _NO_FEATURES.name
+    feature_set: str = NO_FEATURES.name
     held_out: str = "nothing"
     validation: str = "whole set"
     feature_cost: bool = False
@@ -74,13 +65,13 @@ def evaluate_portfolio(
     contest = contest_of(features, runtimes)
     notes = pd.DataFrame(_notes(contest, feature_sets), columns=["kind", "message"])
     if contest.instances.empty:
-        return _typed(pd.DataFrame(), pd.DataFrame(), notes)
+        return _typed(pd.DataFrame(), pd.DataFrame(), pd.DataFrame(), notes)
 
-    plain = contest.scenario(_NO_FEATURES)
+    plain = contest.scenario(NO_FEATURES)
     nearest = NearestNeighbours(settings.exponent, settings.neighbours)
     contenders: list[tuple[str, str, FeatureSet, Selector, float]] = [
         *(("nearest neighbours", "selector", s, nearest, settings.penalty) for s in feature_sets),
-        ("single best per fold", "fold best", _NO_FEATURES, SingleBest(), 10),
+        ("single best per fold", "fold best", NO_FEATURES, SingleBest(), 10),
     ]
     trials = [(split, each) for split in _splits(plain, settings, seed) for each in contenders]
     outcomes: dict[_Entrant, Outcome] = {}
@@ -105,6 +96,7 @@ def evaluate_portfolio(
     return _typed(
         pd.DataFrame(map(vars, outcomes)).join(scores),
         pd.concat(choices) if choices else pd.DataFrame(),
+        pd.DataFrame(_comparisons(outcomes, settings.resamples, seed)),
         notes,
     )
 
@@ -134,6 +126,28 @@ def _baselines(scenario: Scenario) -> dict[_Entrant, Outcome]:
         _Entrant("single best", "single best", scenario.solvers[best]): runs.of(best),
         **{_Entrant(s, "solver", s): runs.of(at) for at, s in enumerate(scenario.solvers)},
     }
+
+
+def _comparisons(
+    outcomes: dict[_Entrant, Outcome], resamples: int, seed: int
+) -> Iterator[dict[str, object]]:
+    """The PAR-10 that each set saves against each other one, under the same terms."""
+    selectors = [entrant for entrant in outcomes if entrant.role == "selector"]
+    if len({entrant.feature_set for entrant in selectors}) < 2:
+        return
+    par10 = np.array([outcomes[entrant].par(10) for entrant in selectors])
+    resampled = resampled_means(par10, resamples, seed)
+    for (i, one), (j, rival) in permutations(enumerate(selectors), 2):
+        if (one.held_out, one.feature_cost) == (rival.held_out, rival.feature_cost):
+            low, high = percentile_interval(resampled[:, j] - resampled[:, i])
+            yield vars(one) | {
+                "rival": rival.feature_set,
+                "solved": outcomes[one].solved.sum(),
+                "rival_solved": outcomes[rival].solved.sum(),
+                "gain": (par10[j] - par10[i]).mean(),
+                "gain_low": low,
+                "gain_high": high,
+            }
 
 
 def _choices(contest: Contest, scenario: Scenario, picks: Indices) -> pd.DataFrame:
@@ -167,7 +181,9 @@ def _notes(contest: Contest, feature_sets: Sequence[FeatureSet]) -> Iterator[tup
         yield "remark", "Holding out a family takes formulas from at least two families."
     yield from (("caveat", sentence) for sentence in contest.left_out)
     for each in feature_sets:
-        if unmeasured := formulas.filter(each.costs).isna().any(axis=1).sum():
+        if not each.costs:
+            yield "remark", f"'{each.name}' has no timings, so its features count as free."
+        if unmeasured := each.measured(formulas).isna().any(axis=1).sum():
             yield (
                 "caveat",
                 f"Formulas on which a step of '{each.name}' did not finish: {unmeasured:,}. It is "

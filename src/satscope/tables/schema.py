@@ -9,6 +9,12 @@ Schema = Mapping[str, type]
 # The statuses of a run that count as solved. `solved` is a published run whose answer is unknown.
 SOLVED = ("sat", "unsat", "solved")
 
+# The statuses of a feature group that came to its end. The last two leave nulls, and are no fault.
+FINISHED = ("ok", "solved", "skipped")
+
+_UNMATCHED = {"kind": str, "name": str, "line": int, "reason": str}
+_GAIN = dict.fromkeys(("gain", "gain_low", "gain_high"), float)
+
 SCHEMAS: dict[str, Schema] = {
     # The columns of the computed feature groups follow these.
     "features": {
@@ -51,11 +57,27 @@ SCHEMAS: dict[str, Schema] = {
         "added_long_share": float,
         **dict.fromkeys(("alpha", "modularity", "dim_vig", "dim_cvig"), float),
     },
+    "feature_sets": {
+        "feature_set": str,
+        "features": int,
+        "instances": int,
+        "null_share": float,
+        **{f"{of}_seconds": float for of in ("mean", "median", "longest", "total")},
+    },
+    "extra_features": {
+        "instance": str,
+        "feature_set": str,
+        "feature": str,
+        "is_cost": bool,
+        "value": float,
+    },
+    "unmatched_features": {"feature_set": str, **_UNMATCHED},
     "classification": {
         "feature_set": str,
         "classifier": str,
         "role": str,
         "features": int,
+        "feature_seconds": float,
         "validation": str,
         "accuracy": float,
         "accuracy_low": float,
@@ -91,7 +113,13 @@ SCHEMAS: dict[str, Schema] = {
         "ambiguous": int,
         "recall": float,
     },
-    "unmatched": {"kind": str, "name": str, "line": int, "reason": str},
+    "comparisons": {"classifier": str, "feature_set": str, "rival": str, **_GAIN},
+    "importance": {
+        "feature_set": str,
+        "feature": str,
+        **dict.fromkeys(("importance", "importance_min", "importance_max"), float),
+    },
+    "unmatched": _UNMATCHED,
     "portfolio": {
         "selector": str,
         "role": str,
@@ -122,6 +150,15 @@ SCHEMAS: dict[str, Schema] = {
         "solved": bool,
         "solved_with_cost": bool,
         "counted": bool,
+    },
+    "portfolio_comparisons": {
+        "feature_set": str,
+        "rival": str,
+        "held_out": str,
+        "feature_cost": bool,
+        "solved": int,
+        "rival_solved": int,
+        **_GAIN,
     },
     "portfolio_notes": {"kind": str, "message": str},
 }

@@ -7,21 +7,23 @@ import altair as alt
 import pandas as pd
 
 from satscope.report import charts
-from satscope.report.blocks import Column, Figure, Finding, Listing, Paragraph, Section
+from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Paragraph, Section
 from satscope.report.claims import Claim, Verdict
 from satscope.report.run import Run
 from satscope.report.sections.confusion import confusion_blocks
-from satscope.report.wording import SYMBOLS, count, listed
+from satscope.report.sections.importance import importance_parts
+from satscope.report.sections.set_accuracy import set_parts
+from satscope.report.sections.unmatched import unmatched_feature_parts
+from satscope.report.wording import CLASSIFIERS, capitalised, count, listed, set_label
 
 _TITLE = "Classification"
-_SETS = {"structure": "the five features", "size": "formula size alone", "none": "no features"}
-_CLASSIFIERS = {"tree": "entropy tree", "forest": "random forest", "majority": "majority class"}
 _ROLES = {"main": "whole feature set", "baseline": "baseline", "subset": "subset of the five"}
 _METHOD = Paragraph(
-    "scikit-learn’s entropy tree stands in for the paper’s C4.5. The tree and the forest name the "
+    "scikit-learn’s entropy tree stands in for the paper’s C4.5. The classifiers name the "
     "family of formulas that they were not trained on, and copies of a formula count once. The "
     "forest’s out-of-bag vote uses only the trees that never saw the formula: leave-one-out at "
-    "the price of one fit. The baselines see only the numbers of variables and clauses, or always "
+    "the price of one fit. The extra trees, which split at random thresholds, see the same folds "
+    "for every set. The baselines see only the numbers of variables and clauses, or always "
     "name the largest family. Balanced accuracy is the mean recall of the families."
 )
 _MOST = 0.5
@@ -37,14 +39,16 @@ _SCORES = (
 
 def section(run: Run) -> Section:
     scores, families = run.rows("classification"), run.rows("families")
+    strays, unmatched = unmatched_feature_parts(run)
     if scores.empty:
         finding = Finding(
             "The families were not classified.", _obstacle(families), "not tested", Claim.CLASSIFIES
         )
-        return Section(_TITLE, [finding], [Paragraph(finding.detail), *_families(families)])
+        explained: list[Block] = [Paragraph(finding.detail), *_families(families), *unmatched]
+        return Section(_TITLE, [finding, *strays], explained)
     scores = scores.assign(
-        label=scores["feature_set"].map(_label),
-        learner=scores["classifier"].replace(_CLASSIFIERS),
+        label=scores["feature_set"].map(set_label),
+        learner=scores["classifier"].replace(CLASSIFIERS),
         interval=[
             f"{100 * low:.1f}–{high:.1%}"
             for low, high in zip(scores["accuracy_low"], scores["accuracy_high"], strict=True)
@@ -57,7 +61,9 @@ def section(run: Run) -> Section:
     subsets = scores[whole | (scores["role"] == "subset")].sort_values(
         ["accuracy", "features"], ascending=[False, True]
     )
-    blocks = [
+    compared, comparison = set_parts(scores, run.rows("comparisons"))
+    leading, importance = importance_parts(run.rows("importance"))
+    blocks: list[Block] = [
         _METHOD,
         Listing(
             "classification",
@@ -72,24 +78,28 @@ def section(run: Run) -> Section:
             ],
             scores[scores["role"] != "subset"],
         ),
+        *comparison,
+        *importance,
         _accuracy_figure(scores),
-        Listing(
-            "classification-subsets",
-            "The tree on every subset of the five features",
-            f"The paper’s Table 1. Validation: {first['validation']}. The ranking uses the test "
-            "score, so the top rows are optimistic.",
-            [_FEATURES, *_SCORES],
-            subsets,
-        ),
+        *_subsets(subsets),
         *confusion_blocks(run.rows("confusion"), first),
         *_families(families),
+        *unmatched,
     ]
     findings = [_accuracy(scores, families), _against_size(first), *_best_subset(subsets)]
-    return Section(_TITLE, findings, blocks)
+    return Section(_TITLE, [*findings, *compared, *leading, *strays], blocks)
 
 
-def _label(feature_set: str) -> str:
-    return " + ".join((SYMBOLS | _SETS).get(part, part) for part in feature_set.split("+"))
+def _subsets(subsets: pd.DataFrame) -> Iterator[Listing]:
+    if len(subsets):
+        yield Listing(
+            "classification-subsets",
+            "The tree on every subset of the five features",
+            f"The paper’s Table 1. Validation: {subsets['validation'].iloc[0]}. The ranking uses "
+            "the test score, so the top rows are optimistic.",
+            [_FEATURES, *_SCORES],
+            subsets,
+        )
 
 
 def _obstacle(families: pd.DataFrame) -> str:
@@ -106,7 +116,9 @@ def _obstacle(families: pd.DataFrame) -> str:
 
 
 def _accuracy(scores: pd.DataFrame, families: pd.DataFrame) -> Finding:
-    first, *others = scores[scores["role"] != "subset"].to_dict("records")
+    same_set = scores["feature_set"] == scores["feature_set"].iloc[0]
+    first, *others = scores[same_set | (scores["role"] == "baseline")].to_dict("records")
+    on_the_five = first["feature_set"] == "structure"
     rivals = "; ".join(f"{row['model']} {row['accuracy']:.1%}" for row in others)
     detail = f"95% interval {first['interval']}, {first['validation']}. Beside it: {rivals}."
     small = families.loc[families["status"] == "too small", "family"]
@@ -125,8 +137,8 @@ def _accuracy(scores: pd.DataFrame, families: pd.DataFrame) -> Finding:
         f"{count(first['families'], 'family')} for {first['accuracy']:.1%} of "
         f"{count(first['formulas'], 'formula')}.",
         detail,
-        verdict,
-        Claim.CLASSIFIES,
+        verdict if on_the_five else "result",
+        Claim.CLASSIFIES if on_the_five else None,
     )
 
 
@@ -135,7 +147,7 @@ def _against_size(model: pd.Series) -> Finding:
     verdict = "better than" if low > 0 else "worse than" if high < 0 else "no differently from"
     hedge = "" if low > 0 or high < 0 else ", as far as these data show"
     return Finding(
-        f"{model['label'].capitalize()} classify {verdict} formula size alone{hedge}.",
+        f"{capitalised(model['label'])} classify {verdict} formula size alone{hedge}.",
         f"With the {model['learner']} on both, the difference is {gain:+.1f} percentage points "
         f"(paired 95% interval {low:+.1f} to {high:+.1f}).",
     )
@@ -169,9 +181,12 @@ def _accuracy_figure(scores: pd.DataFrame) -> Figure:
         model=rows["label"].where(rows["role"] == "subset", rows["model"]),
         role=rows["role"].map(_ROLES),
     )
+    rows["key"] = rows["model"].map(charts.keys(rows["model"]))
     roles = list(_ROLES.values())
     base = alt.Chart(charts.ROWS, width=620, height=alt.Step(16)).encode(
-        alt.Y("model:N", title=None, sort=None).axis(labelLimit=300, grid=True, ticks=False),
+        alt.Y("key:N", title=None).axis(
+            labelExpr=charts.NAME_OF_KEY, labelLimit=300, grid=True, ticks=False
+        ),
         tooltip=["model:N", alt.Tooltip("accuracy:Q", format=".1%"), "interval:N", "validation:N"],
     )
     x = alt.X("accuracy:Q", title="accuracy (% of formulas)")
@@ -182,7 +197,7 @@ def _accuracy_figure(scores: pd.DataFrame) -> Figure:
     )
     bars = base.mark_rule(color=charts.GREY, strokeWidth=2)
     chart = bars.encode(x="accuracy_low:Q", x2="accuracy_high:Q") + points
-    caption = "With 95% intervals. The subsets are classified by the entropy tree."
+    caption = "With 95% intervals. Subsets of the five are classified by the entropy tree."
     return Figure("classification-accuracy", "Accuracy of every model", caption, chart, rows)
 
 

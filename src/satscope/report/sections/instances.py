@@ -3,6 +3,7 @@
 from satscope.report.blocks import Column, Listing, Section
 from satscope.report.run import Run
 from satscope.report.wording import FEATURE_COLUMNS
+from satscope.tables.schema import SCHEMAS
 
 _COLUMNS = (
     Column("instance", "Instance"),
@@ -17,14 +18,16 @@ _COLUMNS = (
 
 def section(run: Run) -> Section:
     rows = run.rows("features")
+    shown = [column for column in _COLUMNS if column.key in rows]
     blocks = [
         Listing(
             "instances",
             "Every instance",
             "Click a heading to sort. A dash is a value that is undefined or was not computed. "
-            "The CSV file also has the hashes, the details of each fit and the costs.",
-            [column for column in _COLUMNS if column.key in rows],
-            rows,
+            "The CSV file also has the paths and hashes; features.parquet has every feature, "
+            "detail and cost.",
+            shown,
+            rows[list(dict.fromkeys([*SCHEMAS["features"], *(column.key for column in shown)]))],
         )
     ]
     noted = rows.loc[(rows["status"] == "ok") & rows["message"].notna(), ["instance", "message"]]

@@ -7,13 +7,13 @@ import pandas as pd
 
 from satscope.report import charts
 from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Paragraph, Section
-from satscope.report.claims import Claim
+from satscope.report.claims import Claim, nearly_as_many
 from satscope.report.run import Run
+from satscope.report.sections.set_selection import selection_parts
 from satscope.report.sections.unmatched import unmatched_parts
-from satscope.report.wording import count
+from satscope.report.wording import count, set_label
 
 _TITLE = "Portfolio"
-_SETS = {"structure": "the five features"}
 _KINDS = {
     "selector": "portfolio",
     "virtual best": "virtual best",
@@ -55,8 +55,9 @@ def section(run: Run) -> Section:
         scores = _described(scores)
         ranking = scores[(scores["role"] != "solver") | ~scores["solver"].isin(_best(scores))]
         if not obstacles:
-            findings += _findings(scores)
-            blocks = [_METHOD, *_folds(scores), *blocks, _figure(ranking)]
+            compared, comparison = selection_parts(scores, run.rows("portfolio_comparisons"))
+            findings += [*_findings(scores), *compared]
+            blocks = [_METHOD, *_folds(scores), *blocks, _figure(ranking), *comparison]
         blocks.append(_ranking(ranking))
     return Section(_TITLE, findings, [*blocks, *unmatched])
 
@@ -78,7 +79,7 @@ def _described(scores: pd.DataFrame) -> pd.DataFrame:
 
 def _label(row: pd.Series, several_sets: bool) -> str:
     if row["role"] == "selector":
-        features = f" on {_SETS.get(row['feature_set'], row['feature_set'])}" * several_sets
+        features = f" on {set_label(row['feature_set'])}" * several_sets
         cost = "with" if row["feature_cost"] else "without"
         return f"portfolio{features}, {row['validation']}, {cost} feature cost"
     if row["role"] == "fold best":
@@ -103,9 +104,11 @@ def _folds(scores: pd.DataFrame) -> Iterator[Paragraph]:
 
 
 def _findings(scores: pd.DataFrame) -> Iterator[Finding]:
+    """Of the first feature set, which is the five if the run has them."""
     best, virtual = (scores[scores["role"] == r].iloc[0] for r in ("single best", "virtual best"))
     solvers = count(int((scores["role"] == "solver").sum()), "solver")
     selectors = scores[scores["role"] == "selector"]
+    selectors = selectors[selectors["feature_set"].isin(selectors["feature_set"][:1])]
     for (feature_set, held_out), pair in selectors.groupby(["feature_set", "held_out"], sort=False):
         free, paid = (row for _, row in pair.sort_values("feature_cost").iterrows())
         ahead, behind = paid["gain_low"] > 0, paid["gain_high"] < 0
@@ -125,12 +128,11 @@ def _findings(scores: pd.DataFrame) -> Iterator[Finding]:
                 f" The single best, {best['solver']}, solves {best['solved']:,} and the virtual "
                 f"best {virtual['solved']:,}."
             )
-            # The paper claims a near tie with the winner, not a win: 71 solved against 72.
-            differs = tested and free["solved"] * 72 < best["solved"] * 71
+            differs = tested and not nearly_as_many(free["solved"], best["solved"])
             if differs:
                 detail += " The paper’s portfolio came closer to the winner: 71 solved against 72."
         yield Finding(
-            f"{where} portfolio on {_SETS.get(str(feature_set), feature_set)} {verdict} the "
+            f"{where} portfolio on {set_label(str(feature_set))} {verdict} the "
             f"single best solver{hedge}.",
             detail,
             "differs" if differs else "agrees" if tested else "result",
@@ -157,9 +159,9 @@ def _figure(scores: pd.DataFrame) -> Figure:
     rows = rows.assign(key=rows["label"].map(charts.keys(rows["label"])))
     rows["kind"] = rows["role"].map(_KINDS)
     kinds = list(dict.fromkeys(_KINDS.values()))
-    base = alt.Chart(charts.ROWS, width=520, height=alt.Step(16)).encode(
+    base = alt.Chart(charts.ROWS, width=460, height=alt.Step(16)).encode(
         alt.Y("key:N", title=None).axis(
-            labelExpr=charts.NAME_OF_KEY, labelLimit=400, grid=True, ticks=False
+            labelExpr=charts.NAME_OF_KEY, labelLimit=460, grid=True, ticks=False
         ),
         tooltip=["label:N", "solved:Q", alt.Tooltip("par10:Q", format=",.2f"), "gap_interval:N"],
     )

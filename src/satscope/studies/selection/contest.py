@@ -6,18 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from satscope.errors import InputError
+from satscope.studies.feature_sets import FeatureSet
 from satscope.studies.selection.scenario import Outcome, Scenario
 from satscope.tables.schema import SOLVED
-
-
-@dataclass(frozen=True)
-class FeatureSet:
-    """Columns of the features table: those that a selector sees, and the seconds it pays."""
-
-    name: str
-    columns: tuple[str, ...]
-    costs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,17 +25,12 @@ class Contest:
         return self.instances[self.instances["counted"]]
 
     def scenario(self, feature_set: FeatureSet) -> Scenario:
-        """A step that has no measured cost is charged the most that it took on any formula."""
         formulas = self.formulas
-        if absent := [c for c in (*feature_set.columns, *feature_set.costs) if c not in formulas]:
-            raise InputError(f"feature set '{feature_set.name}': no column {', '.join(absent)}")
-        values = formulas[list(feature_set.columns)].to_numpy(np.float64, na_value=np.nan)
-        costs = formulas[list(feature_set.costs)]
         return Scenario(
             self.solvers,
             self.runs,
-            np.where(np.isfinite(values), values, np.nan),
-            costs.fillna(costs.max()).sum(axis=1).to_numpy(np.float64),
+            feature_set.values(formulas),
+            np.asarray(feature_set.seconds(formulas).fillna(0), np.float64),
             pd.factorize(formulas["family"], sort=True, use_na_sentinel=False)[0],
         )
 
