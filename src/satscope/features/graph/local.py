@@ -12,7 +12,7 @@ from satscope.graphs.clustering import (
 from satscope.graphs.degrees import assortativity, core_numbers, weight_spread
 from satscope.graphs.independent import independent_clauses, independent_nodes
 
-_PATHS, _CLAUSE_GRAPH_WORK = 1.2e7, 2e7
+_PATHS, _CLAUSE_GRAPH_WORK = 1.2e7, 4e7
 
 
 def vig_local(subject: Subject) -> Values:
