@@ -84,6 +84,9 @@ def _findings(features: pd.DataFrame) -> list[Finding]:
     vig, cvig = (verdicts.dropna() for verdicts in _verdicts(features))
     on_vig, on_cvig = (each[each != "undetermined"] == "self-similar" for each in (vig, cvig))
     detail = f"On the CVIG, {share(on_cvig)} are self-similar. " if len(on_cvig) else ""
+    if vig.empty:
+        headline = "No instance has a fit of its VIG’s curve, which is in the set “structure”."
+        return [Finding(headline, detail, "not tested", Claim.SELF_SIMILAR)]
     if on_vig.empty:
         headline = "No VIG has a curve that allows a verdict on self-similarity."
         return [Finding(headline, detail, "inconclusive", Claim.SELF_SIMILAR)]

@@ -58,7 +58,8 @@ def _against_satzilla(scores: pd.DataFrame, pairs: pd.DataFrame) -> Iterator[Fin
     first = gaps.iloc[0]
     models = scores[scores["classifier"] == first["classifier"]]
     ours, theirs = (models[models["feature_set"] == n].iloc[0] for n in ("structure", rival))
-    verdict: Verdict = "agrees" if first["gain_low"] > -_MARGIN else "inconclusive"
+    holds = first["gain_low"] > -_MARGIN and (gaps["gain_high"] >= 0).all()
+    verdict: Verdict = "agrees" if holds else "inconclusive"
     differences = "; ".join(
         f"{gap['learner']} {gap['points']:+.1f} ({gap['interval']})" for _, gap in gaps.iterrows()
     )
@@ -67,8 +68,8 @@ def _against_satzilla(scores: pd.DataFrame, pairs: pd.DataFrame) -> Iterator[Fin
         f"{theirs['accuracy']:.1%} from {theirs['label']}.",
         f"That set has {count(theirs['features'], 'feature')} here, and no timings. The five’s "
         f"lead in percentage points, with its paired 95% interval: {differences}. The claim "
-        f"holds if the first interval rules out a loss of {100 * _MARGIN:g} points, and fails if "
-        "it shows any loss.",
+        f"fails if the first interval shows a loss. It holds if that rules out a loss of "
+        f"{100 * _MARGIN:g} points and no other shows any.",
         "differs" if first["gain_high"] < 0 else verdict,
         Claim.CLASSIFIES_LIKE_SATZILLA,
     )
@@ -109,7 +110,6 @@ def _against_cost(scores: pd.DataFrame) -> Iterator[Figure]:
         alt.X("feature_seconds:Q", title="mean CPU seconds a formula (log scale)").scale(
             type="log", padding=30, nice=False
         ),
-        alt.Color("key:N", legend=legend).scale(range=list(charts.COLOURS)),
         tooltip=[
             "label:N",
             "features:Q",
@@ -119,9 +119,13 @@ def _against_cost(scores: pd.DataFrame) -> Iterator[Figure]:
     )
     y = alt.Y("accuracy:Q", title="accuracy (% of formulas)").scale(zero=False).axis(format="%")
     points = base.mark_point(filled=True, size=80, opacity=1).encode(
-        y, alt.Shape("key:N", legend=legend)
+        y,
+        alt.Shape("key:N", legend=legend),
+        alt.Color("key:N", legend=legend).scale(range=list(charts.COLOURS)),
     )
-    bars = base.mark_rule(strokeWidth=1.5).encode(y="accuracy_low:Q", y2="accuracy_high:Q")
+    bars = base.mark_rule(color=charts.GREY, strokeWidth=2).encode(
+        y="accuracy_low:Q", y2="accuracy_high:Q"
+    )
     caption = (
         f"Extra trees, {rows['validation'].iloc[0]}, with 95% intervals. The cost of satscope’s "
         "sets includes reading the file; that of your own is the sum of their timings."
