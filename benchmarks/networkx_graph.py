@@ -1,11 +1,18 @@
-"""Time the whole `graph` set beside networkx on the paper's eleven features, start-up included."""
+"""Time the whole `graph` set beside networkx on the paper's eleven features.
+
+Work is the CPU time of reading and measuring. A whole run adds start-up: once for satscope, and
+once a file for networkx.
+"""
 
 import argparse
+import importlib
 import itertools
+import json
 import resource
 import signal
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from measure import SATSCOPE, measure, plain_copies, print_machine, print_row, python, total
@@ -44,10 +51,25 @@ def paper_features(file: Path) -> list[float]:
 
 
 def run_networkx(file: Path, seconds: int) -> None:
-    """Leave `file.done` behind if networkx finishes within the CPU limit."""
+    """Write the seconds of work to `file.done`, if networkx finishes within the CPU limit."""
+    importlib.import_module("networkx")
     signal.signal(signal.SIGXCPU, lambda *_: sys.exit())
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, resource.RLIM_INFINITY))
-    file.with_suffix(".done").write_text(str(paper_features(file)))
+    start = time.process_time()
+    paper_features(file)
+    file.with_suffix(".done").write_text(str(time.process_time() - start))
+
+
+def run_satscope(files: list[Path], table: Path) -> tuple[float, float]:
+    """The CPU seconds of the work and of the whole run."""
+    options = ("--set", "graph", "--threads", 1, "--details", "--format", "json", "--output", table)
+    whole = measure(*SATSCOPE, "features", *options, *files).cpu_seconds
+    rows = json.loads(table.read_text())
+    return sum(row[name] for row in rows for name in row if name.endswith("_seconds")), whole
+
+
+def compare(label: str, timed: str, ours: float, theirs: float, bound: str = "") -> None:
+    print_row([label, timed, f"{ours:.2f}", f"{bound}{theirs:.1f}", f"{bound}{theirs / ours:.0f}"])
 
 
 def main() -> None:
@@ -62,18 +84,21 @@ def main() -> None:
         return
     python("import satscope; satscope.feature_table([], 'graph')")  # compile before timing
     print_machine()
-    print_row(["networkx", "files", "satscope CPU s", "networkx CPU s", "ratio"], header=True)
+    print_row(["files", "timed", "satscope CPU s", "networkx CPU s", "ratio"], header=True)
     with tempfile.TemporaryDirectory() as scratch:
         files = plain_copies(arguments.instances, Path(scratch))[:: arguments.every]
         rival = (sys.executable, __file__, "--networkx", "--limit", arguments.limit)
         costs = {file: measure(*rival, file) for file in files}
-        for label, done, bound in (("finished", True, ""), ("stopped at the limit", False, "> ")):
-            if chosen := [file for file in files if file.with_suffix(".done").exists() == done]:
-                ours = measure(*SATSCOPE, "features", "--set", "graph", "--threads", 1, *chosen)
-                theirs = total(costs[file] for file in chosen).cpu_seconds
-                ratio = f"{bound}{theirs / ours.cpu_seconds:.0f}"
-                cells = [f"{ours.cpu_seconds:.2f}", f"{bound}{theirs:.1f}", ratio]
-                print_row([label, len(chosen), *cells])
+        table = Path(scratch, "features.json")
+        if done := [file for file in files if file.with_suffix(".done").exists()]:
+            work, whole = run_satscope(done, table)
+            label = f"{len(done)} that networkx finishes"
+            theirs = sum(float(file.with_suffix(".done").read_text()) for file in done)
+            compare(label, "work", work, theirs)
+            compare(label, "whole run", whole, total(costs[file] for file in done).cpu_seconds)
+        if rest := [file for file in files if file not in done]:
+            theirs = total(costs[file] for file in rest).cpu_seconds
+            compare(f"{len(rest)} others", "whole run", run_satscope(rest, table)[1], theirs, "> ")
 
 
 if __name__ == "__main__":
