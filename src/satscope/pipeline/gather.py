@@ -37,7 +37,8 @@ def _features(job: Job, outcomes: list[Outcome], table: Path) -> None:
         }
         for group in groups:
             result = outcome.results.get(group.name, outcome.reading)
-            row |= {f"{group.name}_status": result.status, **result.values}
+            known = {name: value for name, value in result.values.items() if value is not None}
+            row |= {f"{group.name}_status": result.status, **known}
         rows.append(row)
     versions = {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
     write_table(
