@@ -1,10 +1,14 @@
 """`satscope run` and `satscope config`"""
 
 import sys
+from typing import Annotated
 
 import typer
 
+from satscope.errors import InputError
 from satscope.pipeline.launch import run_workflow, workflow_folder
+
+_PRESETS = {file.stem: file for file in sorted(workflow_folder().glob("presets/*.yaml"))}
 
 
 def run(context: typer.Context) -> None:
@@ -19,6 +23,16 @@ def run(context: typer.Context) -> None:
     raise typer.Exit(run_workflow(*context.args))
 
 
-def config() -> None:
+def config(
+    preset: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help=f"Print a whole experiment: {', '.join(_PRESETS)}."),
+    ] = None,
+) -> None:
     """Print every setting with its default; save it as config.yaml and edit it."""
-    sys.stdout.write((workflow_folder() / "config.yaml").read_text(encoding="utf-8"))
+    if preset is not None and preset not in _PRESETS:
+        from satscope.settings import unknown
+
+        raise InputError(unknown("preset", preset, _PRESETS))
+    file = _PRESETS[preset] if preset else workflow_folder() / "config.yaml"
+    sys.stdout.write(file.read_text(encoding="utf-8"))
