@@ -14,19 +14,22 @@ include: "workflow/rules/instances.smk"
 include: "workflow/rules/classification.smk"
 include: "workflow/rules/portfolio.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/selection.smk"
+include: "workflow/rules/paper.smk"
 
 
 rule all:
-    """Every table of the main study, the report and the paper's files."""
+    """Every table of the main study, the report and the paper's files; or a preset's experiment."""
     default_target: True
     input:
-        rules.report.output,
+        rules.paper.output if plan.settings.paper.track else rules.report.output,
 
 
 rule everything:
     """The main study and all the others."""
     input:
         rules.all.input,
+        rules.selection.output,
 
 
 onstart:

@@ -103,3 +103,25 @@ portfolio:
   folds: 10
   # Bootstrap samples behind each interval.
   resamples: 2000
+
+selection:
+  # The folder of an ASlib scenario to evaluate the selectors on. Empty: this run's own tables.
+  scenario:
+  # Some of nearest-neighbours, ridge, pairwise-forests, hierarchical-clustering, forest and auto.
+  # Empty: all.
+  selectors: []
+
+# The experiment of "The Fractal Dimension of SAT Formulas". The files in presets/ fill this in.
+paper:
+  # The name of a competition's track. With one, the default target is the experiment.
+  track:
+  # How many instances the whole track has, for stating the coverage.
+  size:
+  # An ASlib folder that supplies SATzilla's features, families and runtimes, and how the track's
+  # ids start in it.
+  scenario:
+  prefix: ""
+  # Families that the classifiers and portfolios do not see.
+  left_out: []
+  # Also follow the structure under learnt clauses, which runs a solver to the last checkpoint.
+  evolution: false

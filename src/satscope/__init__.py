@@ -23,6 +23,10 @@ if TYPE_CHECKING:
     from satscope.formula.writer import write_dimacs as write_dimacs
     from satscope.graphs.export import to_networkx as to_networkx
     from satscope.pipeline.launch import run_workflow as run_workflow
+    from satscope.selection import evaluate_scenario as evaluate_scenario
+    from satscope.selection import export_scenario as export_scenario
+    from satscope.solving import solve as solve
+    from satscope.solving import train_selector as train_selector
     from satscope.studies.classification import classify_families as classify_families
     from satscope.studies.portfolio import evaluate_portfolio as evaluate_portfolio
     from satscope.tables.published import read_published as read_published
@@ -46,6 +50,8 @@ _EXPORTS = {
     "formula.writer": ("gbd_hash", "write_dimacs"),
     "graphs.export": ("to_networkx",),
     "pipeline.launch": ("run_workflow",),
+    "selection": ("evaluate_scenario", "export_scenario"),
+    "solving": ("solve", "train_selector"),
     "studies.classification": ("classify_families",),
     "studies.portfolio": ("evaluate_portfolio",),
     "tables.published": ("read_published",),

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from satscope import __version__
-from satscope.cli import features, generate, inspect, workflow
+from satscope.cli import features, generate, inspect, select, solve, workflow
 from satscope.errors import reported
 
 app = typer.Typer(
@@ -18,7 +18,10 @@ app = typer.Typer(
 )
 app.command()(features.features)
 app.command()(inspect.inspect)
+app.command()(solve.solve)
 app.add_typer(generate.app, name="generate")
+select.app.command()(solve.train)
+app.add_typer(select.app, name="select")
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
     workflow.run
 )

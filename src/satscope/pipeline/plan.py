@@ -15,11 +15,12 @@ from typing import Any
 from satscope.atomic import write_text
 from satscope.errors import InputError
 from satscope.formula.dimacs import READER_VERSION
-from satscope.pipeline.instances import list_instances
+from satscope.pipeline.instances import Instance, list_instances
 from satscope.pipeline.outcomes import read_summary
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Source, cut_shards, file_stamp
 from satscope.pipeline.stages import STAGES
+from satscope.pipeline.track import track_files
 from satscope.pipeline.worker import warm_up
 from satscope.progress import say
 from satscope.tables.store import digest
@@ -44,7 +45,16 @@ class Plan:
 
     @cached_property
     def sources(self) -> list[Source]:
-        return [Source.of(instance) for instance in list_instances(self.settings)]
+        if self.settings.paper.track and not self._instances:
+            raise InputError(
+                f"instances: this target needs CNF files of {self.settings.paper.track}; "
+                "the target 'paper' does without"
+            )
+        return [Source.of(instance) for instance in self._instances]
+
+    @cached_property
+    def _instances(self) -> list[Instance]:
+        return (track_files if self.settings.paper.track else list_instances)(self.settings)
 
     @property
     def stages(self) -> list[str]:
@@ -103,6 +113,31 @@ class Plan:
         """The request for the list of feature sets, which follows the user's files likewise."""
         stamps = [_stamp("extra_features", file) for file in self.settings.extra_features]
         return self.request("feature_sets", "extra_features", stamps=stamps)
+
+    def paper_stages(self) -> list[str]:
+        """What the paper's experiment measures, if any of the track's files is at hand."""
+        paper = self.settings.paper
+        if not paper.track:
+            raise InputError("this target needs a preset; `satscope config --help` names them")
+        return ["features", "covers", *["evolution"] * paper.evolution] if self._instances else []
+
+    def paper(self) -> str:
+        """The request for the paper's experiment, which follows the scenario and the runtimes."""
+        stages, scenario = self.paper_stages(), self.settings.paper.scenario
+        files = [self.settings.runtimes.published, *sorted(scenario.iterdir() if scenario else ())]
+        used = ("results", "seed", "paper", "runtimes", "classification", "portfolio")
+        stamps = [file_stamp(str(file)) for file in files if file]
+        return self.request("paper", *used, stages=stages, stamps=stamps)
+
+    def selection(self) -> str:
+        """The request for the selection study, which follows the scenario's files likewise."""
+        from satscope.pipeline.selection import checked_files
+
+        section = self.settings.selection
+        files = checked_files(section.scenario, section.selectors)
+        stamps = [file_stamp(str(file)) for file in files]
+        names = ("seed", "selection.scenario", "selection.selectors")
+        return self.request("selection", *names, stamps=stamps)
 
     def _cut(self, stage: str) -> list[Path]:
         settings, outputs = self.settings, []

@@ -107,6 +107,28 @@ class RuntimeSettings(Section):
         return solvers
 
 
+class PaperSettings(Section):
+    track: str | None = None
+    size: int | None = Field(None, ge=1)
+    scenario: UserPath | None = None
+    prefix: Annotated[str, BeforeValidator(lambda value: value or "")] = ""
+    left_out: Annotated[tuple[str, ...], Listed] = ()
+    evolution: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_track(self) -> Self:
+        if self.scenario and not self.track:
+            raise ValueError("scenario belongs to a track; give a preset, or set paper.track")
+        return self
+
+
+class SelectionSettings(Section):
+    """No `selectors` means all. `Plan` checks their names, since that loads scikit-learn."""
+
+    scenario: UserPath | None = None
+    selectors: Annotated[tuple[str, ...], Listed] = ()
+
+
 class Settings(FeatureSettings):
     instances: UserPath | None = None
     results: UserPath = Path("results")
@@ -119,6 +141,8 @@ class Settings(FeatureSettings):
     runtimes: RuntimeSettings = Field(default_factory=RuntimeSettings)
     classification: ClassificationSettings = Field(default_factory=ClassificationSettings)
     portfolio: PortfolioSettings = Field(default_factory=PortfolioSettings)
+    selection: SelectionSettings = Field(default_factory=SelectionSettings)
+    paper: PaperSettings = Field(default_factory=PaperSettings)
 
     @field_validator("feature_sets")
     @classmethod

@@ -13,7 +13,7 @@ from satscope.tables.parquet import typed
 from satscope.tables.schema import FINISHED, SCHEMAS
 
 # Trees work in single precision, and distances square their input.
-_LARGEST = 1e30
+LARGEST = 1e30
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class FeatureSet:
         if absent := [column for column in self.columns if column not in rows]:
             raise InputError(f"feature set '{self.name}': no column {', '.join(absent)}")
         values = rows[list(self.columns)].to_numpy(np.float64, na_value=np.nan)
-        return np.where(np.isfinite(values), values.clip(-_LARGEST, _LARGEST), np.nan)
+        return np.where(np.isfinite(values), values.clip(-LARGEST, LARGEST), np.nan)
 
     def measured(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The seconds of each step: 0 if no group had need of it, NaN if it did not finish."""

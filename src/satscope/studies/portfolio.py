@@ -92,7 +92,9 @@ def evaluate_portfolio(
         )
 
     outcomes |= _baselines(plain)
-    scores = score(list(outcomes.values()), plain.runs, settings.resamples, seed)
+    scores = score(
+        [[outcome] for outcome in outcomes.values()], plain.runs, settings.resamples, seed
+    )
     return _typed(
         pd.DataFrame(map(vars, outcomes)).join(scores),
         pd.concat(choices) if choices else pd.DataFrame(),

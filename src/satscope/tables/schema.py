@@ -161,4 +161,26 @@ SCHEMAS: dict[str, Schema] = {
         **_GAIN,
     },
     "portfolio_notes": {"kind": str, "message": str},
+    "selection": {
+        "selector": str,
+        "par10": float,
+        "solved": int,
+        "gap_closed": float,
+        **dict.fromkeys(("par2", "gain", "gain_over_forest"), float),
+        "solver": str,
+        **{
+            f"{score}_{end}": int if score == "solved" else float
+            for score in ("par10", "solved", "gap_closed", "par2", "gain", "gain_over_forest")
+            for end in ("low", "high")
+        },
+        "rank": int,
+        "formulas": int,
+        "cutoff": float,
+    },
+    "selection_holes": {"file": str, "problem": str, "name": str},
+    "track": {
+        **dict.fromkeys(("instance", "family", "file", "reason"), str),
+        **dict.fromkeys(("read", "in_scenario", "has_runtimes", "left_out"), bool),
+    },
 }
+SCHEMAS["clustering"] = SCHEMAS["portfolio"]

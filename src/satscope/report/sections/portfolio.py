@@ -71,9 +71,9 @@ def _described(scores: pd.DataFrame) -> pd.DataFrame:
     rows = [row for _, row in scores.iterrows()]
     return scores.assign(
         label=[_label(row, several) for row in rows],
-        solved_interval=[_interval(row, "solved", ",d") for row in rows],
-        par10_interval=[_interval(row, "par10", ",.2f") for row in rows],
-        gap_interval=[_interval(row, "gap_closed", "z.0%") for row in rows],
+        solved_interval=[interval_text(row, "solved", ",d") for row in rows],
+        par10_interval=[interval_text(row, "par10", ",.2f") for row in rows],
+        gap_interval=[interval_text(row, "gap_closed", "z.0%") for row in rows],
     )
 
 
@@ -87,7 +87,7 @@ def _label(row: pd.Series, several_sets: bool) -> str:
     return f"{row['solver']} (single best)" if row["role"] == "single best" else row["selector"]
 
 
-def _interval(row: pd.Series, score: str, number: str) -> str:
+def interval_text(row: pd.Series, score: str, number: str) -> str:
     if pd.isna(row[score]):
         return ""
     low, high = row[f"{score}_low"], row[f"{score}_high"]
@@ -135,7 +135,11 @@ def _findings(scores: pd.DataFrame) -> Iterator[Finding]:
             f"{where} portfolio on {set_label(str(feature_set))} {verdict} the "
             f"single best solver{hedge}.",
             detail,
-            "differs" if differs else "agrees" if tested else "result",
+            "differs"
+            if differs
+            else ("inconclusive" if behind else "agrees")
+            if tested
+            else "result",
             Claim.PORTFOLIO if tested else None,
         )
 

@@ -11,7 +11,7 @@ from satscope.report import charts
 from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Paragraph, Section
 from satscope.report.page import publish
 from satscope.report.run import Run
-from satscope.report.sections.portfolio import _interval as interval
+from satscope.report.sections.portfolio import interval_text
 from satscope.report.wording import count, listed
 from satscope.tables.aslib import summarise_holes
 
@@ -48,8 +48,8 @@ def section(run: Run) -> Section:
     rows = [row for _, row in table.rows.iterrows()]
     scores = table.rows.assign(
         label=table.rows["selector"] + (" (" + table.rows["solver"] + ")").fillna(""),
-        gap_interval=[interval(row, "gap_closed", "z.0%") for row in rows],
-        forest_interval=[interval(row, "gain_over_forest", "z,.2f") for row in rows],
+        gap_interval=[interval_text(row, "gap_closed", "z.0%") for row in rows],
+        forest_interval=[interval_text(row, "gain_over_forest", "z,.2f") for row in rows],
     ).sort_values("par10", kind="stable")
     blocks: list[Block] = [_scenario(table.about, rows[0]), _figure(scores), _listing(scores)]
     return Section(_TITLE, list(_findings(scores)), blocks)

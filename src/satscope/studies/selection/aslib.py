@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from satscope.errors import InputError
+from satscope.studies.feature_sets import LARGEST
 from satscope.studies.selection.contest import Contest, contest_of
 from satscope.studies.selection.scenario import Indices, Outcome, Scenario, Step
 from satscope.studies.selection.validation import grouped_folds
@@ -13,7 +14,6 @@ from satscope.tables.aslib import Aslib, Description, FeatureStep
 from satscope.tables.aslib.holes import Holes
 
 _FOLDS = 10
-_LARGEST = 1e30  # trees work in single precision
 _RUN_STATUSES = {"memout": "memout", "crash": "crash", "wrong": "other"}
 _STEP_STATUSES = {name: name for name in ("ok", "timeout", "memout", "crash")}
 
@@ -36,7 +36,7 @@ def scenario_of(aslib: Aslib) -> Scenario:
         tuple(aslib.seconds.columns),
         Outcome(aslib.seconds.to_numpy(np.float64), aslib.solved.to_numpy(np.bool_), about.cutoff),
         tuple(features),
-        aslib.features.to_numpy(np.float64).clip(-_LARGEST, _LARGEST),
+        aslib.features.to_numpy(np.float64).clip(-LARGEST, LARGEST),
         steps,
         aslib.costs.to_numpy(np.float64),
         (aslib.step_statuses == "presolved").to_numpy(np.bool_),

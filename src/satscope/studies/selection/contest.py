@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from satscope.studies.feature_sets import FeatureSet
-from satscope.studies.selection.scenario import Outcome, Scenario
+from satscope.features.groups import groups_of
+from satscope.studies.feature_sets import FeatureSet, computed_sets, own_set
+from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.tables.schema import SOLVED
 
 
@@ -25,13 +26,39 @@ class Contest:
         return self.instances[self.instances["counted"]]
 
     def scenario(self, feature_set: FeatureSet) -> Scenario:
-        formulas = self.formulas
+        """With the whole set as one step."""
+        step = Step(feature_set.name, tuple(range(len(feature_set.columns))))
+        seconds = feature_set.seconds(self.formulas).fillna(0).to_frame()
+        return self._scenario(feature_set, (step,), seconds)
+
+    def stepwise(self) -> Scenario:
+        """With every group of ours that was computed as a step, after the steps that they share."""
+        sets = [each.name for each in computed_sets(self.formulas) if each.name != "all"]
+        everything, groups = own_set("all", sets), groups_of(sets)
+        names = [column.removesuffix("_seconds") for column in everything.costs]
+        steps = {name: Step(name) for name in names}
+        for group in groups:
+            columns = tuple(map(everything.columns.index, group.features))
+            steps[group.name] = Step(
+                group.name, columns, tuple(map(names.index, ("read", *group.steps)))
+            )
+        measured = everything.measured(self.formulas).reindex(columns=everything.costs)
+        return self._scenario(
+            everything, tuple(steps.values()), measured.fillna(measured.max()).fillna(0)
+        )
+
+    def _scenario(
+        self, features: FeatureSet, steps: tuple[Step, ...], seconds: pd.DataFrame
+    ) -> Scenario:
         return Scenario(
             self.solvers,
             self.runs,
-            feature_set.values(formulas),
-            np.asarray(feature_set.seconds(formulas).fillna(0), np.float64),
-            pd.factorize(formulas["family"], sort=True, use_na_sentinel=False)[0],
+            features.columns,
+            features.values(self.formulas),
+            steps,
+            seconds.to_numpy(np.float64),
+            np.zeros(seconds.shape, np.bool_),
+            pd.factorize(self.formulas["family"], sort=True, use_na_sentinel=False)[0],
         )
 
 

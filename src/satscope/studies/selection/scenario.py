@@ -1,6 +1,7 @@
 """The data of an algorithm selection problem, whatever their source."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +34,52 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Step:
+    """Work that is paid for once and yields the features in `columns`, if any."""
+
+    name: str
+    columns: tuple[int, ...] = ()
+    requires: tuple[int, ...] = ()  # earlier steps
+    default: bool = True  # bought by the selectors that do not choose their steps
+
+
+@dataclass(frozen=True)
 class Scenario:
     """Every array has a row for each distinct formula."""
 
     solvers: tuple[str, ...]
     runs: Outcome  # a column a solver, with no holes
+    feature_names: tuple[str, ...]
     features: Floats  # a column a feature, NaN where unknown
-    costs: Floats  # the seconds that all of a row's features took
+    steps: tuple[Step, ...]  # in the order in which they run
+    step_seconds: Floats  # a column a step
+    presolved: NDArray[np.bool_]  # a column a step: whether it solves the formula by itself
     groups: Indices  # the family, numbered from 0
+
+    def rows(self, kept: NDArray[np.bool_] | Indices) -> "Scenario":
+        return replace(
+            self,
+            runs=Outcome(self.runs.seconds[kept], self.runs.solved[kept], self.runs.cutoff),
+            features=self.features[kept],
+            step_seconds=self.step_seconds[kept],
+            presolved=self.presolved[kept],
+            groups=self.groups[kept],
+        )
+
+    def with_requirements(self, steps: Iterable[int]) -> tuple[int, ...]:
+        needed = set(steps)
+        for step in reversed(range(len(self.steps))):
+            needed.update(self.steps[step].requires if step in needed else ())
+        return tuple(sorted(needed))
+
+    def columns(self, steps: Iterable[int]) -> list[int]:
+        return sorted({column for step in steps for column in self.steps[step].columns})
+
+    @property
+    def default_steps(self) -> tuple[int, ...]:
+        return self.with_requirements(at for at, step in enumerate(self.steps) if step.default)
+
+    @property
+    def costs(self) -> Floats:
+        """The seconds that each row's default steps take."""
+        return np.asarray(self.step_seconds[:, list(self.default_steps)].sum(axis=1))

@@ -18,16 +18,21 @@ def virtual_best(runs: Outcome) -> Outcome:
     return runs.of(runs.par(10).argmin(axis=1))
 
 
-def score(entrants: Sequence[Outcome], runs: Outcome, resamples: int, seed: int) -> pd.DataFrame:
+def score(
+    entrants: Sequence[Sequence[Outcome]], runs: Outcome, resamples: int, seed: int
+) -> pd.DataFrame:
     """A row for each entrant, measured against the solvers whose matrix is `runs`.
 
+    An entrant has an outcome for each repetition of its validation, and they are averaged.
     `gain` is the single best's PAR-10 minus the entrant's, and `gap_closed` is its share of the
     virtual best's gain. The single best stays the same solver in every resample.
     """
     baseline = runs.of(single_best(runs)).par(10)
     measured = [
-        (outcome.solved, outcome.par(2), outcome.par(10), baseline - outcome.par(10))
-        for outcome in (*entrants, virtual_best(runs))
+        np.mean(
+            [(o.solved, o.par(2), o.par(10), baseline - o.par(10)) for o in repetitions], axis=0
+        )
+        for repetitions in (*entrants, [virtual_best(runs)])
     ]
     values = np.array(measured, np.float64)
     formulas = len(baseline)
@@ -40,7 +45,10 @@ def score(entrants: Sequence[Outcome], runs: Outcome, resamples: int, seed: int)
         rows[["gap_closed", "gap_closed_low", "gap_closed_high"]] = np.nan
 
     rivals = np.array([_standing(runs.of(column)) for column in range(runs.solved.shape[1])])
-    ranks = [1 + (rivals < _standing(entrant)).sum(axis=0) for entrant in entrants]
+    ranks = [
+        1 + (rivals < np.mean([*map(_standing, entrant)], axis=0)).sum(axis=0)
+        for entrant in entrants
+    ]
     rows = rows.iloc[:-1]
     rows[["rank", "rank_by_solved"]] = np.array(ranks)
     return rows.assign(formulas=formulas, cutoff=runs.cutoff)

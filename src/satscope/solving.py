@@ -1,0 +1,76 @@
+"""`satscope solve` and `satscope select train` as Python functions."""
+
+import math
+import os
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from satscope.features.settings import FeatureSettings
+from satscope.formula.cnf import Formula
+from satscope.formula.dimacs import read_dimacs
+from satscope.progress import say
+from satscope.solvers.runs import External
+from satscope.studies.selection.model import Model
+from satscope.studies.selection.solving import Log, solve_formula
+
+FilePath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`status` is sat, unsat or unknown. `model` has a literal for each variable, if sat."""
+
+    status: str
+    model: list[int] | None = None
+
+
+def solve(
+    source: Formula | FilePath,
+    model: FilePath | None = None,
+    *,
+    solvers: Mapping[str, str] | None = None,
+    seconds: float = math.inf,
+    log: Log = lambda _: None,
+) -> Solution:
+    """Solve by the default schedule, or by that of a `model` from `train_selector`.
+
+    `solvers` gives the command line of each external solver that the model names.
+    """
+    trained = None if model is None else Model.load(Path(model))
+    external = {name: External.parse(line) for name, line in (solvers or {}).items()}
+    formula = source if isinstance(source, Formula) else read_dimacs(source)
+    run = solve_formula(formula, trained, external, seconds, log)
+    if run is None or run.model is None:
+        return Solution(run.status if run else "unknown")
+    variables = np.arange(1, formula.variables + 1)
+    return Solution("sat", np.where(run.model[1:] > 0, variables, -variables).tolist())
+
+
+def train_selector(
+    results: FilePath, model: FilePath, *, solvers: Collection[str] = (), seed: int = 0
+) -> None:
+    """Train `auto` on the features and runtimes of a run, or on some of its `solvers`."""
+    from satscope.studies.selection.training import train_portfolio
+    from satscope.tables.parquet import read_table
+
+    features, runtimes = (
+        read_table(Path(results, "tables", f"{n}.parquet")) for n in ("features", "runtimes")
+    )
+    recorded = {n: v for n, v in features.settings.items() if n in FeatureSettings.model_fields}
+    trained, notes = train_portfolio(
+        features.rows, runtimes.rows, FeatureSettings.parse(recorded), solvers, seed
+    )
+    trained.save(Path(model))
+    header = trained.header
+    say(
+        "\n".join(
+            [
+                *notes,
+                f"Wrote {model}: {len(trained.policy.log_times):,} formulas, "
+                f"{len(header.solvers)} solvers, {len(header.features)} features that pay.",
+            ]
+        )
+    )

@@ -1,0 +1,94 @@
+"""Which known formulas a new one resembles, by the leaves that they share in a forest."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from satscope.studies.selection.scenario import Floats
+
+Integers = NDArray[np.int32]
+_NEAREST = 0.3
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """A forest as plain arrays. All nodes are numbered together, and a leaf is its own child."""
+
+    known: Floats  # the training formulas' features
+    roots: Integers
+    feature: Integers
+    threshold: Floats
+    children: Integers  # by node: left, right
+    leaves: Integers  # by training formula and tree
+
+    @classmethod
+    def grown(cls, features: Floats, trees: Iterable[Any]) -> "Likeness":
+        """From scikit-learn's trees, which were fitted to `ranks` of `features`."""
+        parts = [tree.tree_ for tree in trees]
+        roots = np.cumsum([0] + [part.node_count for part in parts[:-1]], dtype=np.int32)
+        children = np.concatenate(
+            [np.column_stack((p.children_left, p.children_right)) for p in parts]
+        )
+        first = np.repeat(roots, [part.node_count for part in parts])[:, None]
+        own = np.arange(len(children))[:, None]
+        forest = (
+            features,
+            roots,
+            np.concatenate([part.feature for part in parts]).clip(0).astype(np.int32),
+            np.concatenate([part.threshold for part in parts]),
+            np.where(children < 0, own, children + first).astype(np.int32),
+        )
+        return cls(*forest, cls(*forest, np.empty((0, 0), np.int32))._descend(features))
+
+    def weights(self, features: Floats) -> Iterator[Floats]:
+        """For each row, a weight for every training formula. They add up to 1.
+
+        Part goes to the nearest by rank among those in its leaves, such as a sibling instance.
+        """
+        known = ranks(self.known, self.known)
+        for shares, point in zip(
+            self.leaf_shares(features), ranks(self.known, features), strict=True
+        ):
+            met = np.flatnonzero(shares)
+            distances = np.abs(known[met] - point).sum(axis=1, dtype=np.float64) + known.size / 1000
+            closeness = (distances.min() / distances) ** 4
+            shares[met] += _NEAREST * (closeness / closeness.sum() - shares[met])
+            yield shares
+
+    def leaf_shares(self, features: Floats) -> Iterator[Floats]:
+        """For each row, the weights with which the forest averages the training formulas."""
+        order = np.argsort(self.leaves, axis=None, kind="stable")
+        members = order // self.leaves.shape[1]
+        sizes = np.bincount(self.leaves.ravel(), minlength=len(self.feature))
+        starts = np.cumsum(sizes) - sizes
+        for leaves in self._descend(features):
+            counts = sizes[leaves]
+            places = np.arange(counts.sum()) + np.repeat(
+                starts[leaves] - (np.cumsum(counts) - counts), counts
+            )
+            shares = np.repeat(1 / np.maximum(counts, 1) / len(leaves), counts)
+            yield np.bincount(members[places], shares, len(self.leaves)).astype(np.float64)
+
+    def _descend(self, features: Floats) -> Integers:
+        values, rows = ranks(self.known, features), np.arange(len(features))[:, None]
+        nodes = np.tile(self.roots, (len(features), 1))
+        while True:
+            right = values[rows, self.feature[nodes]] > self.threshold[nodes]
+            below = self.children[nodes, right.view(np.int8)]
+            if (below <= nodes).all():
+                return nodes
+            nodes = np.maximum(nodes, below)
+
+
+def ranks(training: Floats, features: Floats) -> NDArray[np.float32]:
+    """Each value's place among the training values, since features span many magnitudes.
+
+    An unknown value ranks last, with the unknown ones of the training set.
+    """
+    sides = ("left", "right")
+    columns = zip(np.sort(training, axis=0).T, features.T, strict=True)
+    places = [sum(np.searchsorted(known, new, side) for side in sides) for known, new in columns]  # type: ignore[call-overload]
+    return np.array(places, np.float32).T

@@ -1,0 +1,94 @@
+"""Solve one formula by a schedule of solvers: a trained model's, or the default one."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+import psutil
+
+from satscope.errors import InputError
+from satscope.formula.cnf import Formula
+from satscope.solvers.builtin import BUILTIN
+from satscope.solvers.runs import Run, Solver, run_solver
+from satscope.solvers.settings import RunLimits
+from satscope.studies.selection.model import Model
+
+Turn = tuple[str, float]  # a solver and its seconds
+Log = Callable[[str], None]
+
+# Kissat is the best all-rounder; local search gets a turn for the random formulas that it misses.
+_DEFAULT: tuple[Turn, ...] = (("kissat", 0.5), ("asat", 0.5))
+_LAST_RESORTS = ("kissat", "cadical")
+_FOREVER = 1e7
+
+
+def solve_formula(
+    formula: Formula,
+    model: Model | None,
+    external: Mapping[str, Solver],
+    seconds: float = math.inf,
+    log: Log = lambda _: None,
+) -> Run | None:
+    """The first run that answers, with a checked model if SAT; None if the time runs out."""
+    solvers = {**BUILTIN, **external}
+    deadline, failed = time.monotonic() + seconds, set[str]()
+    planned = _turns(formula, model, solvers, seconds, log) if model else _DEFAULT
+    for turns in (planned, [(name, _FOREVER) for name in _LAST_RESORTS]):
+        for name, allowed in turns:
+            left = min(deadline - time.monotonic(), _FOREVER)
+            if left <= 0:
+                return None
+            if name in failed or allowed <= 0:
+                continue
+            memory = psutil.virtual_memory().total >> 20
+            limits = RunLimits(cpu_seconds=min(allowed, left), wall_seconds=left, memory_mb=memory)
+            run = run_solver(formula, solvers[name], limits)
+            remark = f"; {run.message}" if run.message else ""
+            log(f"{name}: {run.status} after {run.cpu_seconds:.2f} s{remark}")
+            if run.status == "unsat" or run.model is not None:
+                return run
+            if run.status != "timeout":
+                failed.add(name)
+    return None
+
+
+def _turns(
+    formula: Formula, model: Model, solvers: Mapping[str, Solver], seconds: float, log: Log
+) -> Iterator[Turn]:
+    """The features are computed only if the presolver fails. The last complete solver runs on."""
+    header, start = model.header, time.monotonic()
+    usable = [name for name in header.solvers if name in solvers]
+    if not usable:
+        raise InputError(
+            f"give one of the model's solvers, as --solver '{header.solvers[0]}=COMMAND'"
+        )
+    if absent := [name for name in header.solvers if name not in solvers]:
+        log(f"left out for want of a --solver NAME=COMMAND: {', '.join(absent)}")
+    if header.presolver and header.presolver[0] in usable:
+        yield header.presolver
+    columns = [header.solvers.index(name) for name in usable]
+    policy = replace(model.policy, log_times=model.policy.log_times[:, columns])
+    (schedule,) = policy.schedules(_features(formula, model, log))
+    horizon = min(seconds, header.cutoff)
+    left = max(horizon - (time.monotonic() - start), horizon / 2)
+    turns = [(usable[solver], share * left) for solver, share in schedule]
+    log("schedule: " + ", ".join(f"{name} {allowed:.3g} s" for name, allowed in turns))
+    yield from turns[:-1]
+    if turns[-1][0] not in header.complete:
+        yield turns[-1]
+    finishers = [name for name in (turns[-1][0], *header.complete) if name in header.complete]
+    yield from ((name, _FOREVER) for name in finishers if name in usable)
+
+
+def _features(formula: Formula, model: Model, log: Log) -> np.ndarray:
+    from satscope.features.extract import measure
+    from satscope.features.groups import groups_of
+
+    header = model.header
+    groups = [group for group in groups_of(["all"]) if group.name in header.groups]
+    if {group.name: group.version for group in groups} != header.groups:
+        log("the model was trained on other versions of the features; training it again may help")
+    values = measure(formula, groups, header.settings)
+    return np.array([[values.get(name) for name in header.features]], np.float64)

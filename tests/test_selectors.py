@@ -1,0 +1,141 @@
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeRegressor
+
+from satscope import InputError
+from satscope.studies.selection.auto import Auto
+from satscope.studies.selection.cost_trees import CostForest, binned
+from satscope.studies.selection.evaluation import SELECTORS, evaluate_selectors
+from satscope.studies.selection.likeness import Likeness, ranks
+from satscope.studies.selection.scenario import Outcome, Scenario, Step
+from satscope.studies.selection.schedules import Decisions, simulate
+from satscope.studies.selection.slices import SLICES, best_schedule, failure_chances
+
+CUTOFF = 100.0
+
+
+def scenario(times, features, step_seconds=(0.1,), presolved=False):
+    """A step for each cost, and the features are dealt to the steps in turn."""
+    times, count = np.array(times, float), len(step_seconds)
+    width = features.shape[1]
+    return Scenario(
+        tuple("abcd"[: times.shape[1]]),
+        Outcome(np.minimum(times, CUTOFF), times < CUTOFF, CUTOFF),
+        tuple(f"f{column}" for column in range(width)),
+        features,
+        tuple(Step(f"s{at}", tuple(range(at, width, count))) for at in range(count)),
+        np.tile(np.array(step_seconds, float), (len(times), 1)),
+        np.broadcast_to(presolved, (len(times), count)),
+        np.zeros(len(times), np.intp),
+    )
+
+
+def planted(rows=150, **options):
+    """Three kinds of formula, each solved by one solver and marked by one feature."""
+    random = np.random.default_rng(0)
+    kinds = np.arange(rows) % 3
+    times = np.where(np.eye(3)[kinds], random.uniform(60, 90, (rows, 3)), np.inf)
+    features = np.hstack((np.eye(3)[kinds], np.zeros((rows, 2)))) + random.normal(0, 0.1, (rows, 5))
+    features[random.random(rows) < 0.1, 4] = np.nan
+    return scenario(times, features, **options)
+
+
+def evaluate(case, names=None, **options):
+    folds = np.arange(len(case.groups)) % 5
+    return evaluate_selectors(case, folds, names, **options).set_index("selector")
+
+
+def test_a_schedule_pays_for_the_presolver_the_features_and_each_failed_slice():
+    times = [[1, 50], [40, 5], [46, 5], [60, 46], [60, 60]]
+    presolved = np.array([[False]] * 4 + [[True]])
+    case = scenario(times, np.zeros((5, 1)), [8], presolved)
+    outcome = simulate(case, Decisions([[(0, 0.5), (1, 0.5)]] * 5, (0,), presolver=(0, 2)))
+    assert outcome.par(10).tolist() == [1, 10 + 40, 10 + 45 + 5, 1000, 10]
+
+
+def test_every_selector_finds_a_planted_pattern_on_any_number_of_threads():
+    scores = evaluate(planted(), threads=2)
+    assert list(scores.index) == [*SELECTORS, "single best", "virtual best"]
+    assert scores.gap_closed[list(SELECTORS)].between(0.95, 1, inclusive="left").all()
+    assert evaluate(planted(), ["auto"]).par10["auto"] == scores.par10["auto"]
+
+
+def test_with_shuffled_runtimes_no_selector_closes_any_of_the_gap():
+    case = planted(240)
+    shuffled = case.rows(np.random.default_rng(1).permutation(240)).runs
+    scores = evaluate(replace(case, runs=shuffled), threads=2)
+    assert (scores.gap_closed[list(SELECTORS)] < 0.12).all()
+
+
+def test_auto_splits_the_time_where_features_say_nothing():
+    times = np.where(np.eye(2)[np.arange(100) % 2], 10, np.inf)
+    scores = evaluate(scenario(times, np.ones((100, 1))), ["auto", "forest"])
+    assert (scores.solved["auto"], scores.solved["forest"]) == (100, 50)
+    assert scores.gain_over_forest_low["auto"] > 0
+
+
+def test_auto_buys_only_the_steps_that_pay_and_reads_no_others():
+    case = planted(step_seconds=[0.1, 45])
+    auto = Auto(trees=20).fit(case)
+    assert auto.steps_ == (0,)
+    blinded = case.features.copy()
+    blinded[:, case.steps[1].columns] = np.nan
+    assert auto.decide(blinded) == auto.decide(case.features)
+    assert Auto().fit(planted(step_seconds=[99])).steps_ == ()
+
+
+@pytest.mark.parametrize("times", [[[1]] * 5, [[np.inf] * 2] * 5, [[1, 2]] * 5, [[0, 0]] * 2])
+def test_degenerate_scenarios_get_scores(times):
+    scores = evaluate(scenario(times, np.full((len(times), 2), np.nan)))
+    assert (scores.solved == scores.solved["virtual best"]).all()
+
+
+def test_a_misspelt_selector_is_named():
+    with pytest.raises(InputError, match="did you mean 'forest'"):
+        evaluate(planted(), ["forrest"])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_split_is_near_the_best_one_by_brute_force(seed):
+    random = np.random.default_rng(seed)
+    chances, weights = (
+        failure_chances(random.normal(-1, 2, (30, 3)), 0.5),
+        random.dirichlet([1] * 30),
+    )
+
+    def unsolved(slices):
+        return chances[range(3), slices].prod(axis=0) @ weights
+
+    shares = dict(best_schedule(chances, weights))
+    assert sum(shares.values()) == pytest.approx(1)
+    splits = itertools.combinations_with_replacement(range(SLICES + 1), 2)
+    best = min(unsolved([a, b - a, SLICES - b]) for a, b in splits)
+    assert unsolved([round(SLICES * shares.get(s, 0)) for s in range(3)]) <= best * 1.02
+
+
+def test_likeness_weights_reproduce_scikit_learns_predictions():
+    random = np.random.default_rng(0)
+    features, new = random.lognormal(0, 3, (2, 80, 4))
+    features[::7, 1] = new[::5, 1] = np.nan
+    target = random.random(80)
+    options = {"splitter": "random", "min_samples_leaf": 3}
+    trees = [
+        DecisionTreeRegressor(random_state=n, **options).fit(ranks(features, features), target)
+        for n in range(5)
+    ]
+    expected = np.mean([tree.predict(ranks(features, new)) for tree in trees], axis=0)
+    assert np.array([*Likeness.grown(features, trees).leaf_shares(new)]) @ target == pytest.approx(
+        expected
+    )
+
+
+def test_clusters_split_by_cost_not_by_count():
+    """Below 0 the first solver wins most formulas by a little, and loses the rest by a lot."""
+    x = np.linspace(-1, 1, 200)[:, None]
+    costs = np.where((x < 0) & (np.arange(200)[:, None] % 4 == 0), [100, 0], [0, 1]).astype(float)
+    forest = CostForest(trees=50, tried_features=1, min_rows=20, gini=False)
+    means = forest.leaf_means(binned(x, x), costs, binned(x, np.array([[-0.5], [0.5]])), seed=0)
+    assert means.argmin(axis=1).tolist() == [1, 0]
