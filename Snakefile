@@ -10,6 +10,7 @@ if Path("config.yaml").exists():
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/instances.smk"
 include: "workflow/rules/classification.smk"
 include: "workflow/rules/portfolio.smk"
@@ -33,9 +34,9 @@ rule everything:
 
 
 onstart:
-    plan.start()
+    with reported():
+        plan.start()
 
 
 onsuccess:
-    plan.tidy()
-    say("\n".join(plan.closing_lines()))
+    plan.finish()

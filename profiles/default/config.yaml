@@ -3,6 +3,8 @@ cores: all
 # The default scheduler solves an integer program a step, and takes seconds with many jobs.
 scheduler: greedy
 scheduler-subsample: 50
+# satscope locks the results folder itself, in a way that a killed run cannot leave locked.
+nolock: true
 keep-going: true
 rerun-incomplete: true
 show-failed-logs: true

@@ -28,3 +28,5 @@ def reported() -> Iterator[None]:
     except (InputError, OSError, MemoryError) as error:
         print(f"satscope: {str(error) or 'out of memory'}", file=sys.stderr)
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -17,11 +17,14 @@ rule classification:
     input:
         plan.table("features"),
         plan.table("extra_features"),
-        request=planned(plan.request, "classification", "seed", "classification"),
+        request=study_request("classification", plan.request, "classification", "seed", "classification"),
     output:
         [plan.table(name) for name in ["classification", "predictions", "confusion", "families"]],
         [plan.table(name) for name in ["comparisons", "importance"]],
     threads: 8
+    resources:
+        mem_mb=for_study("mem_mb"),
+        runtime=for_study("runtime"),
     message:
         "Classifying the families"
     shell:

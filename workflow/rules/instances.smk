@@ -1,15 +1,4 @@
-import math
-
-import psutil
-
 from satscope.pipeline.stages import STAGES
-
-
-def solver_threads():
-    """On this machine, claim enough of --cores that no two solvers share a physical core."""
-    if not workflow.local_exec:
-        return 1
-    return math.ceil(workflow.cores / (psutil.cpu_count(logical=False) or workflow.cores))
 
 
 rule shard:
@@ -22,11 +11,17 @@ rule shard:
         plan.work / "{stage}/{shard}.log",
     wildcard_constraints:
         stage="|".join(STAGES),
-    threads: lambda wildcards: solver_threads() if wildcards.stage == "runtimes" else 1
+    threads: shard_threads
+    # Features come first, since a report on an unfinished run starts from them.
+    priority: lambda wildcards: int(wildcards.stage == "features")
+    resources:
+        mem_mb=for_shard("mem_mb"),
+        runtime=for_shard("runtime"),
+        on_failed=on_failed,
     message:
         "Computing {wildcards.stage}: shard {wildcards.shard}"
     shell:
-        python("shard", "{input.manifest:q} {output:q} 2> {log:q}")
+        python("shard", "{input.manifest:q} {output:q} {resources.on_failed} 2> {log:q}")
 
 
 for stage in plan.stages:
@@ -35,7 +30,7 @@ for stage in plan.stages:
         name:
             stage
         input:
-            unpack(planned(plan.gathering, stage)),
+            unpack(planned(lambda stage: plan.gathering(stage, on_cluster()), stage)),
         output:
             table=plan.table(stage),
         localrule: True

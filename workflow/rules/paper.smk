@@ -6,10 +6,13 @@ rule track:
     """The paper's classification and portfolios, on whatever part of a track is at hand."""
     input:
         planned(measured_tables),
-        request=planned(plan.paper),
+        request=study_request("paper", plan.paper),
     output:
         directory(plan.results / "tables" / "paper"),
     threads: 8
+    resources:
+        mem_mb=for_study("mem_mb"),
+        runtime=for_study("runtime"),
     message:
         "Repeating the paper's experiment"
     shell:

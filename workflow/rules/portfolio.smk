@@ -21,11 +21,14 @@ rule portfolio:
         plan.table("features"),
         plan.table("extra_features"),
         plan.table("runtimes"),
-        request=planned(plan.request, "portfolio", "seed", "portfolio"),
+        request=study_request("portfolio", plan.request, "portfolio", "seed", "portfolio"),
     output:
         [plan.table(name) for name in ["portfolio", "choices", "portfolio_notes"]],
         plan.table("portfolio_comparisons"),
     threads: 8
+    resources:
+        mem_mb=for_study("mem_mb"),
+        runtime=for_study("runtime"),
     message:
         "Simulating the portfolio"
     shell:

@@ -5,11 +5,14 @@ rule selection_scores:
     """The selectors under cross-validation, on an ASlib scenario or on the run's own tables."""
     input:
         [plan.table(name) for name in OWN_TABLES],
-        request=planned(plan.selection),
+        request=study_request("selection", plan.selection),
     output:
         plan.table("selection"),
         plan.table("selection_holes"),
     threads: 8
+    resources:
+        mem_mb=for_study("mem_mb"),
+        runtime=for_study("runtime"),
     message:
         "Evaluating the selectors"
     shell:

@@ -1,8 +1,8 @@
 import sys
 from pathlib import Path
 
-from satscope.errors import reported
 from satscope.pipeline.feature_sets import gather_feature_sets
+from satscope.pipeline.jobs import job
 
-with reported():
+with job():
     gather_feature_sets(*map(Path, sys.argv[1:]))

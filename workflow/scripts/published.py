@@ -1,8 +1,8 @@
 import sys
 from pathlib import Path
 
-from satscope.errors import reported
 from satscope.pipeline.gather import gather_published
+from satscope.pipeline.jobs import job
 
-with reported():
+with job():
     gather_published(*map(Path, sys.argv[1:]))

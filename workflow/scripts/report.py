@@ -1,9 +1,9 @@
 import sys
 from pathlib import Path
 
-from satscope.errors import reported
+from satscope.pipeline.jobs import job
 from satscope.report.page import write_report
 
 results = Path(sys.argv[1])
-with reported():
+with job():
     write_report(results / "tables", results / "report.html", results / "paper")

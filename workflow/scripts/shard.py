@@ -1,8 +1,12 @@
 import sys
 from pathlib import Path
 
-from satscope.errors import reported
+from satscope.pipeline.jobs import job
+from satscope.pipeline.resources import insist
 from satscope.pipeline.worker import run_shard
 
-with reported():
-    run_shard(*map(Path, sys.argv[1:]))
+manifest, output, on_failed = sys.argv[1:]
+with job():
+    run_shard(Path(manifest), Path(output))
+    if on_failed == "retry":
+        insist(Path(output))

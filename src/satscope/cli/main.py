@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from satscope import __version__
-from satscope.cli import features, generate, inspect, select, solve, workflow
+from satscope.cli import features, generate, inspect, select, solve, upkeep, workflow
 from satscope.errors import reported
 
 app = typer.Typer(
@@ -26,6 +26,9 @@ app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options"
     workflow.run
 )
 app.command()(workflow.config)
+app.command()(upkeep.status)
+app.command()(upkeep.report)
+app.command()(upkeep.prune)
 
 
 def _print_version(wanted: bool) -> None:

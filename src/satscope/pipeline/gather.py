@@ -46,7 +46,11 @@ def _features(job: Job, outcomes: list[Outcome], table: Path) -> None:
         pd.DataFrame(rows),
         job["settings"],
         schema={**SCHEMAS["features"], **columns_of(groups)},
-        about={"generated": job["generated"], "versions": versions},
+        about={
+            "generated": job["generated"],
+            "versions": versions,
+            "unfinished": job.get("unfinished"),
+        },
     )
 
 
@@ -85,10 +89,14 @@ def _runtimes(job: Job, outcomes: list[Outcome], table: Path) -> None:
 _TABLES = {"features": _features, "covers": _covers, "evolution": _evolution, "runtimes": _runtimes}
 
 
+def write_stage(stage: str, job: Job, outcomes: list[Outcome], table: Path) -> None:
+    _TABLES[stage](job, outcomes, table)
+
+
 def gather(request: Path, table: Path) -> None:
     job = json.loads(request.read_bytes())
     outcomes = sorted(read_outcomes(map(Path, job["shards"])), key=lambda outcome: outcome.instance)
-    _TABLES[request.stem](job, outcomes, table)
+    write_stage(request.stem, job, outcomes, table)
 
 
 def gather_published(request: Path, features: Path, runtimes: Path, unmatched: Path) -> None:

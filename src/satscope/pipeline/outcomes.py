@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from satscope.atomic import write_text
+from satscope.errors import InputError
 from satscope.tables.store import Result
 
 RETRIED = ("failed", "crash")  # never stored, so the next run tries again
@@ -70,6 +71,13 @@ def read_summary(path: Path) -> Summary | None:
 
 def read_outcomes(paths: Iterable[Path]) -> Iterator[Outcome]:
     for path in paths:
-        for entry in map(json.loads, path.read_text(encoding="utf-8").splitlines()[1:]):
+        try:
+            summary, *entries = map(json.loads, path.read_bytes().splitlines())
+            if len(entries) != summary["instances"]:
+                raise ValueError
+        except ValueError:
+            path.unlink()
+            raise InputError(f"{path} was damaged; repeat the command to rebuild it") from None
+        for entry in entries:
             results = {name: Result(**result) for name, result in entry["results"].items()}
             yield Outcome(entry["instance"], Result(**entry["reading"]), results, entry["computed"])

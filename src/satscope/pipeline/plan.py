@@ -4,19 +4,25 @@ A shard's files are named by a digest of its inputs' stamps, its methods and its
 change of any of them is a new file to Snakemake, whatever the dates on disk say.
 """
 
+import atexit
 import json
+import shlex
 import time
 import zlib
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from satscope.atomic import write_text
+from satscope.atomic import is_full, write_text
 from satscope.errors import InputError
 from satscope.formula.dimacs import READER_VERSION
 from satscope.pipeline.instances import Instance, list_instances
 from satscope.pipeline.outcomes import read_summary
+from satscope.pipeline.prune import note_use
+from satscope.pipeline.record import Record
+from satscope.pipeline.resources import job_seconds, sizes
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Source, cut_shards, file_stamp
 from satscope.pipeline.stages import STAGES
@@ -88,10 +94,10 @@ class Plan:
             write_text(path, text)
         return str(path)
 
-    def gathering(self, stage: str) -> dict[str, Any]:
+    def gathering(self, stage: str, cluster: bool = False) -> dict[str, Any]:
         """The inputs of the rule that gathers a stage's table; writes the shards' manifests."""
         if stage not in self._shards:
-            self._shards[stage] = {path: file_stamp(str(path)) for path in self._cut(stage)}
+            self._shards[stage] = {p: file_stamp(str(p)) for p in self._cut(stage, cluster)}
             if stage == "runtimes" and None in self._shards[stage].values():
                 say(self._worst_case())
         shards = self._shards[stage]
@@ -139,23 +145,25 @@ class Plan:
         names = ("seed", "selection.scenario", "selection.selectors")
         return self.request("selection", *names, stamps=stamps)
 
-    def _cut(self, stage: str) -> list[Path]:
+    def _cut(self, stage: str, cluster: bool) -> list[Path]:
         settings, outputs = self.settings, []
         methods = [
             (task.name, task.method, task.limits and task.limits.model_dump())
             for task in STAGES[stage].tasks(settings)
         ]
         common = [READER_VERSION, methods, settings.pick(["limits", "store"]), self._nonce]
-        for bucket, sources in cut_shards(self.sources, STAGES[stage].cost(settings)).items():
-            files = [(source.instance.name, source.instance.path) for source in sources]
-            key = digest([common, files, [source.stamp for source in sources]])
-            while True:
+        cost, length = STAGES[stage].cost(settings), job_seconds(settings, stage) if cluster else 0
+        for bucket, sources in cut_shards(self.sources, cost, length).items():
+            files = [(s.instance.name, s.instance.path, s.stamp) for s in sources]
+            key = digest([common, files])
+            for earlier_runs in count():  # noqa: B007
                 output = self.work / stage / f"{bucket}-{key}.jsonl"
                 summary = read_summary(output)
                 if not (summary and summary.retry):
                     break
                 key = digest(key)
             job = {"stage": stage, "settings": settings.model_dump(mode="json"), "files": files}
+            job |= sizes(sources, earlier_runs)
             if not output.with_suffix(".json").exists():
                 write_text(output.with_suffix(".json"), json.dumps(job))
             outputs.append(output)
@@ -168,20 +176,34 @@ class Plan:
         return f"runtimes: {runs:,} runs of up to {limit:g} s; at worst {hours:,.2f} CPU hours"
 
     def start(self) -> None:
-        """Compile the kernels once, before the jobs fan out."""
+        """Record the run, and compile the kernels once, before the jobs fan out."""
+        atexit.register(self._explain_early_end)
+        shards = {stage: [path.stem for path in paths] for stage, paths in self._shards.items()}
+        Record(self.settings.model_dump(mode="json"), str(Path.cwd()), shards).save(self.results)
+        note_use(self.settings)
         for stage, outputs in self._shards.items():
             if None in outputs.values():
                 warm_up(STAGES[stage].tasks(self.settings), self.settings)
 
-    def tidy(self) -> None:
-        """Delete the shard files of earlier plans; their results stay in the store."""
+    def _explain_early_end(self) -> None:
+        full = [p for p in (self.results, self.settings.store_folder) if p.is_dir() and is_full(p)]
+        say(
+            (f"The disk under {full[0]} is full. Free some space first. " if full else "")
+            + "The run ended early, and every finished result is stored. Repeat the command to "
+            f"go on, or see what there is with `satscope report {shlex.quote(str(self.results))}`."
+        )
+
+    def finish(self) -> None:
+        """Delete the shard files of earlier plans, whose results stay in the store, and sum up."""
+        atexit.unregister(self._explain_early_end)
+        say("\n".join(self._closing_lines()))
         for stage, outputs in self._shards.items():
             current = {output.stem for output in outputs}
             for path in (self.work / stage).iterdir():
                 if path.stem not in current:
                     path.unlink(missing_ok=True)
 
-    def closing_lines(self) -> list[str]:
+    def _closing_lines(self) -> list[str]:
         """What each stage computed, and every instance that has no result."""
         lines, retry = [], False
         problems: dict[str, None] = {}

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from satscope.features.subject import Subject
 from satscope.solvers.settings import RunLimits
-from satscope.tables.store import Result
+from satscope.tables.store import Result, digest
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class Task:
     method: dict[str, Any]
     run: Callable[[Subject], Result]
     limits: RunLimits | None = None  # what a solver's run enforces itself, in place of `limits`
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.method)[:12]
 
     @classmethod
     def computing(

@@ -1,7 +1,8 @@
 """The job behind one shard: take each result from the store, or compute it under limits."""
 
+import errno
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from satscope.solvers import builtin
 from satscope.tables.store import Result, Store, digest
 
 Stamp = tuple[int, ...]
+_CHANGED = Result("failed", "the file changed or vanished during the run")
 
 
 def warm_up(tasks: Iterable[Task], settings: Settings) -> None:
@@ -36,64 +38,85 @@ def warm_up(tasks: Iterable[Task], settings: Settings) -> None:
 class Worker:
     def __init__(self, tasks: list[Task], settings: Settings) -> None:
         self.tasks, self.settings = tasks, settings
-        self.methods = [digest(task.method)[:12] for task in tasks]
         self.store = Store(settings.store_folder)
         self.sandbox = Sandbox(self._serve, lambda: warm_up(tasks, settings))
         self._loaded: tuple[str, Subject] | None = None  # lives in the sandbox's child
 
-    def process(self, name: str, path: str) -> Outcome:
+    def process(self, name: str, path: str, planned: Sequence[int] | None = None) -> Outcome:
+        """`planned` is the stamp that the file had when the run began."""
         stamp = file_stamp(path)
+        if planned and (not stamp or stamp[:2] != tuple(planned[:2])):
+            return Outcome(name, _CHANGED, {})
+        outcome = self._outcome(name, path, stamp, compute=True)
+        assert outcome
+        return outcome
+
+    def look_up(self, name: str, path: str) -> Outcome | None:
+        """The outcome if the store has all of it."""
+        return self._outcome(name, path, file_stamp(path), compute=False)
+
+    def _outcome(self, name: str, path: str, stamp: Stamp | None, compute: bool) -> Outcome | None:
         if stamp is None or not Path(path).is_file():
             return Outcome(name, Result("refused", f"there is no file at {path}"), {})
-
-        reading, _ = self._obtain(digest([READER_VERSION, path, stamp]), path, stamp, None)
-        if reading.status != "ok":
-            return Outcome(name, reading, {})
-        formula = f"{reading.values['gbd_hash']}-{reading.values['variables']}"
+        key = digest([READER_VERSION, path, stamp])
+        reading = self._stored(key, None) or (compute and self._compute(key, path, stamp, None))
+        if not reading or reading.status != "ok":
+            return Outcome(name, reading, {}) if reading else None
         results, computed = {}, False
-        for index, (task, method) in enumerate(zip(self.tasks, self.methods, strict=True)):
-            results[task.name], fresh = self._obtain(f"{formula}-{method}", path, stamp, index)
-            computed |= fresh
+        for index, task in enumerate(self.tasks):
+            key = f"{reading.values['gbd_hash']}-{reading.values['variables']}-{task.digest}"
+            if not (result := self._stored(key, task)):
+                if not compute:
+                    return None
+                result, computed = self._compute(key, path, stamp, index), True
+            results[task.name] = result
         return Outcome(name, reading, results, computed)
 
-    def _obtain(self, key: str, path: str, stamp: Stamp, task: int | None) -> tuple[Result, bool]:
-        """The stored result if it still stands, or else a new one; and whether it is new."""
-        kind = "files" if task is None else self.tasks[task].kind
-        own_limits = None if task is None else self.tasks[task].limits
-        limits = own_limits or self.settings.limits
-        stored = None if self.settings.recompute else self.store.get(kind, key)
-        if stored and all(getattr(limits, name) <= was for name, was in stored.exceeded.items()):
-            return stored, False
+    def _stored(self, key: str, task: Task | None) -> Result | None:
+        """A result that ran into a limit stands until that limit is raised."""
+        limits = (task and task.limits) or self.settings.limits
+        stored = None if self.settings.recompute else self.store.get(_kind(task), key)
+        raised = stored and any(getattr(limits, n) > was for n, was in stored.exceeded.items())
+        return None if raised else stored
+
+    def _compute(self, key: str, path: str, stamp: Stamp, index: int | None) -> Result:
+        task = None if index is None else self.tasks[index]
+        own_limits = task and task.limits
         waiting = own_limits.wall_seconds if own_limits else 0
-        result = self.sandbox.call(self.settings.limits, waiting, path, stamp, task)
+        result = self.sandbox.call(self.settings.limits, waiting, path, stamp, index)
         if own_limits and result.exceeded and not result.values:  # our work ran out, not the solver
-            result = Result("failed", result.message)
+            return Result("failed", result.message)
         if result.status not in RETRIED:
             try:
-                self.store.put(kind, key, result)
+                self.store.put(_kind(task), key, result)
             except OSError as error:
-                return Result("failed", f"could not be stored: {error.strerror}"), True
-        return result, True
+                if error.errno in (errno.ENOSPC, errno.EDQUOT):  # all further work would be lost
+                    raise
+                return Result("failed", f"could not be stored: {error.strerror}")
+        return result
 
     def _serve(self, path: str, stamp: Stamp, task: int | None) -> Result:
         """In the child: identify the file if `task` is None, or else run that task on it."""
         identity: dict[str, Any] = {}
         if task is None or not self._loaded or self._loaded[0] != path:
             self._loaded = None
-            changed = Result("failed", "the file changed or vanished during the run")
             try:
                 formula, identity = (
                     extract.read_and_identify(path) if task is None else (read_dimacs(path), {})
                 )
             except DimacsError as error:
                 refusal = Result("refused", f"line {error.line}: {error.cause}")
-                return refusal if file_stamp(path) == stamp else changed
+                return refusal if file_stamp(path) == stamp else _CHANGED
             if file_stamp(path) != stamp:
-                return changed
+                return _CHANGED
             self._loaded = (path, Subject(formula, self.settings))
         if task is None:
             return Result("ok", identity.pop("message"), identity)
         return self.tasks[task].run(self._loaded[1])
+
+
+def _kind(task: Task | None) -> str:
+    return task.kind if task else "files"
 
 
 def run_shard(manifest: Path, output: Path) -> None:
@@ -102,7 +125,7 @@ def run_shard(manifest: Path, output: Path) -> None:
     worker = Worker(STAGES[job["stage"]].tasks(settings), settings)
     outcomes = []
     with worker.sandbox:
-        for name, path in job["files"]:
-            outcomes.append(outcome := worker.process(name, path))
-            say(f"{name}: {outcome.status}{' (computed)' if outcome.computed else ''}")
+        for name, path, stamp in job["files"]:
+            outcomes.append(outcome := worker.process(name, path, stamp))
+            say(f"done: {outcome.status}{', computed' if outcome.computed else ''}: {name!r}")
     write_outcomes(output, outcomes)

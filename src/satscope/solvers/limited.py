@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import resource
 import selectors
+import shutil
 import signal
 import subprocess
 import sys
@@ -48,8 +49,11 @@ class Ending:
 def run_program(
     command: Sequence[str], limits: RunLimits, folder: Path, answer_bytes: int = 0
 ) -> Ending:
-    """Run `command` in `folder`. `answer_bytes` is how much its `s` and `v` lines may hold."""
-    return _supervised(partial(_Program, command, limits, folder, answer_bytes), limits)
+    """Run `command` in a scratch `folder`, which goes if the caller dies.
+
+    `answer_bytes` is how much its `s` and `v` lines may hold.
+    """
+    return _supervised(partial(_Program, command, limits, folder, answer_bytes), limits, folder)
 
 
 def run_function(load: Callable[[], Callable[[], Any]], limits: RunLimits) -> Ending:
@@ -128,7 +132,9 @@ class _Function(_Job):
         return True
 
 
-def _supervised(start: Callable[[], _Job], limits: RunLimits) -> Ending:
+def _supervised(
+    start: Callable[[], _Job], limits: RunLimits, scratch: Path | None = None
+) -> Ending:
     ours, theirs = multiprocessing.Pipe()
 
     def supervise() -> None:
@@ -140,8 +146,11 @@ def _supervised(start: Callable[[], _Job], limits: RunLimits) -> Ending:
         tree = Descendants()
         try:
             ending = _watch(start(), tree, limits, theirs)
-        finally:
+        except BaseException:
             tree.kill()
+            if scratch:
+                shutil.rmtree(scratch, ignore_errors=True)
+            raise
         theirs.send(ending)
 
     pid = _fork(supervise)

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.atomic import is_full
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
 from satscope.formula.generators.dice import Dice
@@ -107,6 +108,8 @@ def _run_external(
     digest = f"SHA-256 {solver.command.identity[0][:12]}"
     version = f"{transcript.version} ({digest})" if transcript.version else digest
     run = _judge(formula, ending, transcript.parse(ending.exit_code, written), version)
+    if run.status != "timeout" and not run.checked and is_full(folder):
+        return replace(run, status="failed", message=f"the disk under {folder.parent} is full")
     if run.status == "crash" and transcript.last_line:
         return replace(run, message=f"{run.message}; it last printed: {transcript.last_line}")
     if run.status == "unsat" and solver.checker:

@@ -60,7 +60,9 @@ def read_table(path: Path) -> Table:
         table = pq.ParquetFile(path).read()
         header = json.loads(table.schema.metadata[_KEY])
     except (OSError, pa.ArrowInvalid, KeyError, TypeError) as error:
-        raise InputError(f"{path}: not a table that satscope wrote ({error})") from None
+        raise InputError(
+            f"{path}: not a whole table of satscope's ({error}); a run rebuilds one that is deleted"
+        ) from None
     if header["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path}: written by satscope {header['satscope_version']}; upgrade")
     return Table(table.to_pandas(), header["settings"], header["about"])

@@ -32,4 +32,10 @@ def section(run: Run) -> Section:
     if families and (unlabelled := int(rows["family"].isna().sum())):
         sentences.append(f"Without a family: {unlabelled:,}.")
     caveats = [_GENERATED] if features.about.get("generated") else []
+    if unfinished := {s: n for s, n in (features.about.get("unfinished") or {}).items() if n}:
+        lacking = ", ".join(
+            f"{stage} lacks {count(n, 'instance')}" for stage, n in unfinished.items()
+        )
+        detail = f"So far {lacking}. Quick instances finish first, so what is here may be skewed."
+        caveats.append(Finding("This run is not finished.", detail, "caveat"))
     return Section("Overview", [*caveats, Finding(headline, " ".join(sentences))])
