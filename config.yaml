@@ -32,6 +32,13 @@ limits:
   cpu_seconds: 3600
   memory_mb: 16000
 
+# The jobs that go to a cluster. Neither setting affects a result.
+cluster:
+  # Instances are bundled into jobs of about this long. Raise it if jobs wait long in the queue.
+  job_minutes: 30
+  # No job asks for more time. Keep it within your partition's limit.
+  max_minutes: 1440
+
 # The five features. These defaults are GraphFeatSAT's: keep them to compare with published values.
 structure:
   # A clause with more variables adds no edges. The VIG's size grows with the square of this.

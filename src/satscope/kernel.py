@@ -1,28 +1,69 @@
 """How hot loops are compiled, and the few machine instructions that numba does not expose.
 
-numba's cache notices an edit only in a kernel's own file. So a kernel calls kernels of its own
-file and those here, nothing else; after editing this file, run `make clean`.
+The cache notices an edit only in a kernel's own file and in this one. So a kernel calls kernels of
+those two files, nothing else.
 """
 
+import hashlib
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, event
+from numba.core import caching, cgutils, event
 from numba.extending import intrinsic
 
+from satscope.errors import InputError
 from satscope.progress import say
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_OWN_SOURCE = hashlib.sha256(Path(__file__).read_bytes()).digest()
+
 
 def kernel(function: F) -> F:
     """Compile `function` at its first call and cache it on disk. It runs without the GIL."""
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(F, compile_(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    try:
+        compiled._cache = _Cache(function)
+    except RuntimeError:
+        raise InputError(
+            "neither the installation nor your cache folder can hold compiled kernels; "
+            "set NUMBA_CACHE_DIR to a folder that you can write to"
+        ) from None
+    return cast(F, compiled)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        source = self._impl.locator.get_source_stamp(), _OWN_SOURCE
+        self._cache_file = _Files(self.cache_path, self._impl.filename_base, source)
+
+
+class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """Names each file by all that its code depends on: signature, processor, source and numba.
+
+    numba numbers the files in an index, without a lock. Two writers can take the same number,
+    and one of them then loads code for the other's processor or argument types.
+    """
+
+    def save(self, key: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk costs only another compilation
+            self._save_data(self._name(key), data)
+
+    def load(self, key: Any) -> Any:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return self._load_data(self._name(key))
+
+    def _name(self, key: Any) -> Any:
+        facts = repr((key, self._source_stamp, self._version)).encode()
+        return self._data_name(int.from_bytes(hashlib.sha256(facts).digest()[:10]))
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

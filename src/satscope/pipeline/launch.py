@@ -2,9 +2,13 @@
 
 import json
 import re
+import shlex
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
+
+from satscope.errors import InputError
 
 _DOTTED = re.compile(r"^(\w+)\.(\w+)=(.*)$")
 
@@ -19,17 +23,30 @@ def run_workflow(*arguments: str) -> int:
     """Run Snakemake with `arguments` in the current folder, and return its exit code.
 
     A setting may be written `section.name=value`, which Snakemake itself does not take.
+    `--profile slurm` is the profile that comes with satscope.
 
     >>> run_workflow("features", "--cores", "4", "--config", "instances=benchmarks")
     """
     snakefile = workflow_folder() / "Snakefile"
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile)]
     command += [_DOTTED.sub(_as_mapping, argument) for argument in arguments]
+    for index, word in enumerate(command):
+        if word == "--profile=slurm" or command[index - 1 : index + 1] == ["--profile", "slurm"]:
+            command[index] = word.removesuffix("slurm") + _slurm_profile()
     with subprocess.Popen(command) as process:
         try:
             return process.wait()
         except KeyboardInterrupt:  # Snakemake has the signal too, and needs time to tidy up
             return process.wait()
+
+
+def _slurm_profile() -> str:
+    if not find_spec("snakemake_executor_plugin_slurm"):
+        raise InputError(
+            "--profile slurm needs Snakemake's executor for SLURM, which this installs:\n"
+            f"{shlex.quote(sys.executable)} -m pip install snakemake-executor-plugin-slurm"
+        )
+    return str(workflow_folder() / "profiles" / "slurm")
 
 
 def _as_mapping(setting: re.Match[str]) -> str:

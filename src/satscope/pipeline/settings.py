@@ -53,6 +53,11 @@ class Limits(Section):
     memory_mb: int = Field(16000, ge=300)
 
 
+class ClusterSettings(Section):
+    job_minutes: float = Field(30, gt=0)
+    max_minutes: int = Field(1440, ge=1)
+
+
 class EvolutionSettings(Section):
     checkpoints: Annotated[tuple[Count, ...], Listed, Distinct] = (0, 100, 1000, 10_000, 100_000)
     clauses: Literal["alive", "all"] = "alive"
@@ -137,6 +142,7 @@ class Settings(FeatureSettings):
     extra_features: Annotated[tuple[UserPath, ...], Listed] = ()
     recompute: bool = False
     limits: Limits = Field(default_factory=Limits)
+    cluster: ClusterSettings = Field(default_factory=ClusterSettings)
     evolution: EvolutionSettings = Field(default_factory=EvolutionSettings)
     runtimes: RuntimeSettings = Field(default_factory=RuntimeSettings)
     classification: ClassificationSettings = Field(default_factory=ClassificationSettings)

@@ -16,11 +16,17 @@ _MAX_BUCKETS = 1024
 
 @dataclass(frozen=True)
 class Cost:
-    """The seconds that a stage may take an instance and a MB, and that a shard should take."""
+    """What a stage may take for an instance and for a MB of its text."""
 
     seconds: float
     seconds_per_mb: float
-    shard_seconds: float = 6
+    shard_seconds: float = 6  # what a shard should take on a workstation
+    margin: float = 4  # how many times the guessed seconds a cluster job asks for
+    memory_per_mb: float = 6
+    solver_mb: int = 0  # what a solver may take beside the formula
+
+    def of(self, megabytes: float) -> float:
+        return self.seconds + megabytes * self.seconds_per_mb
 
 
 @dataclass(frozen=True)
@@ -47,16 +53,30 @@ def file_stamp(path: str) -> tuple[int, ...] | None:
     return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, stat.st_ino
 
 
-def cut_shards(sources: Iterable[Source], cost: Cost) -> dict[str, list[Source]]:
-    """Hash buckets within size classes. Their number only ever doubles; a large file is alone."""
+def cut_shards(
+    sources: Iterable[Source], cost: Cost, job_seconds: float = 0
+) -> dict[str, list[Source]]:
+    """Hash buckets within size classes, whose number only ever doubles.
+
+    On a workstation a large file is alone. On a cluster, whose jobs should take `job_seconds`, so
+    is a file that takes half of that, and there are as many buckets as it takes.
+    """
     classes: dict[str, list[Source]] = defaultdict(list)
     for source in sources:
         classes[next(name for name, top in _SIZE_CLASSES if source.megabytes < top)].append(source)
     shards: dict[str, list[Source]] = defaultdict(list)
     for name, members in classes.items():
-        seconds = sum(cost.seconds + s.megabytes * cost.seconds_per_mb for s in members)
-        buckets = min(_MAX_BUCKETS, 2 ** math.ceil(math.log2(max(1, seconds / cost.shard_seconds))))
-        for source in members:
+        seconds = [cost.of(source.megabytes) for source in members]
+        if job_seconds:
+            buckets = _doubled_to(sum(s for s in seconds if s < job_seconds / 2) / job_seconds)
+        else:
+            buckets = min(_MAX_BUCKETS, _doubled_to(sum(seconds) / cost.shard_seconds))
+        for source, own in zip(members, seconds, strict=True):
             code = zlib.crc32(source.instance.name.encode())
-            shards[f"{name}-{code if name == 'large' else code % buckets}"].append(source)
+            alone = own >= job_seconds / 2 if job_seconds else name == "large"
+            shards[f"{name}-{code if alone else code % buckets}"].append(source)
     return dict(shards)
+
+
+def _doubled_to(least: float) -> int:
+    return 1 << math.ceil(math.log2(max(1, least)))

@@ -53,17 +53,18 @@ def _evolution_tasks(settings: Settings) -> list[Task]:
 def _feature_cost(settings: Settings) -> Cost:
     if set(settings.feature_sets) == {"structure"}:
         return Cost(0.004, 0.03)
-    return Cost(0.2, 0.3, shard_seconds=20)
+    return Cost(0.2, 0.3, shard_seconds=20, memory_per_mb=20)
 
 
 def _evolution_cost(settings: Settings) -> Cost:
     checkpoints = settings.evolution.checkpoints
-    return Cost(sum(checkpoints) * 1e-5, 0.2 * len(checkpoints), shard_seconds=30)
+    return Cost(sum(checkpoints) * 1e-5, 0.2 * len(checkpoints), shard_seconds=30, memory_per_mb=20)
 
 
 def _runtime_cost(settings: Settings) -> Cost:
-    runs = settings.runtimes.runs
-    return Cost(runs * settings.run_limits.cpu_seconds, 0.1 * runs, shard_seconds=120)
+    runs, limits = settings.runtimes.runs, settings.run_limits
+    worst = runs * limits.cpu_seconds
+    return Cost(worst, 0.1 * runs, shard_seconds=120, margin=1.5, solver_mb=limits.memory_mb)
 
 
 STAGES = {
