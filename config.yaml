@@ -5,6 +5,21 @@
 # or TSV sheet with the columns `path` and, if known, `family`. Empty: a generated demonstration set.
 instances:
 
+# Instead of `instances`, fetch them from the Global Benchmark Database.
+download:
+  # A query, such as "track=main_2024 and result=sat"; or a file of hashes or URLs; or both.
+  query:
+  list:
+  # Experiments that share this folder fetch each file once.
+  folder: downloads
+  # The server, and its database that holds the families and results.
+  server: https://benchmark-database.de
+  database: meta
+  # Files at a time, further tries of a request, and how long the server may be silent.
+  connections: 2
+  retries: 4
+  timeout_seconds: 60
+
 # Where tables, the report and everything else go.
 results: results
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from satscope.formula.writer import gbd_hash as gbd_hash
     from satscope.formula.writer import write_dimacs as write_dimacs
     from satscope.graphs.export import to_networkx as to_networkx
+    from satscope.pipeline.download.sheet import download as download
     from satscope.pipeline.launch import run_workflow as run_workflow
     from satscope.selection import evaluate_scenario as evaluate_scenario
     from satscope.selection import export_scenario as export_scenario
@@ -49,6 +50,7 @@ _EXPORTS = {
     "formula.generators": ("generate",),
     "formula.writer": ("gbd_hash", "write_dimacs"),
     "graphs.export": ("to_networkx",),
+    "pipeline.download.sheet": ("download",),
     "pipeline.launch": ("run_workflow",),
     "selection": ("evaluate_scenario", "export_scenario"),
     "solving": ("solve", "train_selector"),

@@ -20,5 +20,5 @@ def python(script, arguments):
 STUDY = python("study", "{input.request:q} {threads} {output:q}")
 
 with reported():
-    plan = Plan(config)
+    plan = Plan(config, lambda: bool(workflow.executor_plugin) and not workflow.dryrun)
     lock = claim(plan.results) if workflow.is_main_process else None

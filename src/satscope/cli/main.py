@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from satscope import __version__
-from satscope.cli import features, generate, inspect, select, solve, upkeep, workflow
+from satscope.cli import download, features, generate, inspect, select, solve, upkeep, workflow
 from satscope.errors import reported
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command()(features.features)
 app.command()(inspect.inspect)
 app.command()(solve.solve)
+app.command()(download.download)
 app.add_typer(generate.app, name="generate")
 select.app.command()(solve.train)
 app.add_typer(select.app, name="select")

@@ -6,9 +6,10 @@ from pathlib import Path
 from satscope.errors import InputError
 from satscope.formula.files import find_formulas, printable
 from satscope.pipeline.demonstration import demonstration_set
-from satscope.pipeline.settings import Settings
+from satscope.pipeline.settings import DownloadSettings, Settings
 from satscope.progress import say
 from satscope.tables.sheet import read_sheet
+from satscope.tables.spreadsheet import as_text
 from satscope.tables.store import digest
 
 _EXPECTED = {
@@ -24,11 +25,15 @@ class Instance:
     path: str
     family: str | None
     expected: str | None = None  # sat or unsat
+    unfetched: str | None = None  # why its download failed
 
 
-def list_instances(settings: Settings) -> list[Instance]:
+def list_instances(settings: Settings, fetch: bool = False) -> list[Instance]:
+    """Without `fetch`, the files of a download are listed but not fetched."""
     source = settings.instances
-    if source is None:
+    if settings.download.wanted:
+        instances = _downloaded(settings.download, fetch)
+    elif source is None:
         instances = _demonstration(settings.results / "instances", settings.seed)
     elif source.is_dir():
         instances = _from_folder(source, [settings.results, settings.store_folder])
@@ -65,6 +70,7 @@ def _from_sheet(path: Path) -> list[Instance]:
             written = written.replace("\\", "/")
         name = written.removeprefix("./")
         file = Path.home() / name[2:] if name.startswith("~/") else folder / name
+        label = label[1:] if as_text(label[1:]) == label else label
         family = spellings.setdefault(label.casefold(), label) or None
         instance = Instance(name, str(file), family, _EXPECTED[answer.lower()])
         if found.setdefault(name, instance) != instance:
@@ -78,6 +84,22 @@ def _from_sheet(path: Path) -> list[Instance]:
             "a relative path starts from the sheet's folder"
         )
     return list(found.values())
+
+
+def _downloaded(settings: DownloadSettings, fetch: bool) -> list[Instance]:
+    from satscope.pipeline.download.sources import read_list
+    from satscope.pipeline.download.transfer import synchronize
+
+    queries = [settings.query.strip()] if settings.query else []
+    addresses = read_list(settings.list) if settings.list else []
+    downloads = synchronize(queries, addresses, settings, dry_run=not fetch)
+    if all(download.status == "failed" for download in downloads):
+        raise InputError(f"download: no file could be fetched: {downloads[0].message}")
+    folder = settings.folder.absolute()
+    return [
+        Instance(d.name, str(folder / d.name), d.entry.family, d.entry.expected, d.message)
+        for d in downloads
+    ]
 
 
 def _demonstration(folder: Path, seed: int) -> list[Instance]:

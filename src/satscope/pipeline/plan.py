@@ -9,7 +9,7 @@ import json
 import shlex
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -41,7 +41,9 @@ def _stamp(setting: str, file: Path | None) -> tuple[int, ...]:
 
 
 class Plan:
-    def __init__(self, config: Mapping[str, Any]) -> None:
+    def __init__(self, config: Mapping[str, Any], runs: Callable[[], bool] = lambda: False) -> None:
+        """`runs` tells, while planning, whether jobs will run; only then are files downloaded."""
+        self._runs = runs
         self.settings = Settings.parse(config)
         self.results = self.settings.results
         self.work = self.results / "work"
@@ -60,7 +62,8 @@ class Plan:
 
     @cached_property
     def _instances(self) -> list[Instance]:
-        return (track_files if self.settings.paper.track else list_instances)(self.settings)
+        lister = track_files if self.settings.paper.track else list_instances
+        return lister(self.settings, self._runs())
 
     @property
     def stages(self) -> list[str]:
@@ -105,7 +108,7 @@ class Plan:
             stage,
             *STAGES[stage].settings,
             instances=[vars(source.instance) for source in self.sources],
-            generated=self.settings.instances is None,
+            generated=not self.settings.has_instances,
             shards=[str(path) for path in shards],
         )
         return {"request": request, "shards": [str(path) for path in shards]}
@@ -218,6 +221,10 @@ class Plan:
         for notes in sorted(self.work.glob("*.notes")):
             if notes.stem in self._requested:
                 lines += notes.read_text(encoding="utf-8").splitlines()
+        if unfetched := [i for i in (self._instances if self._shards else ()) if i.unfetched]:
+            lines.append(f"{len(unfetched)} download(s) failed:")
+            lines += [f"  {i.name}: {i.unfetched}" for i in unfetched[:_PROBLEMS_SHOWN]]
+            retry = True
         if problems:
             lines.append(
                 f"{len(problems)} problem(s); the tables give each a status and a message:"

@@ -134,8 +134,31 @@ class SelectionSettings(Section):
     selectors: Annotated[tuple[str, ...], Listed] = ()
 
 
+class DownloadSettings(Section):
+    query: Annotated[str, Field(pattern=r"\S")] | None = None
+    list: UserPath | None = None
+    folder: UserPath = Path("downloads")
+    server: str = "https://benchmark-database.de"
+    database: str = Field("meta", min_length=1)
+    connections: int = Field(2, ge=1, le=8)
+    retries: int = Field(4, ge=0, le=20)
+    timeout_seconds: float = Field(60, gt=0, le=3600)
+
+    @field_validator("server")
+    @classmethod
+    def _is_a_web_address(cls, url: str) -> str:
+        if not re.fullmatch(r"https?://[^/?#@\s]+[^?#\s]*", url, re.IGNORECASE):
+            raise ValueError("give a URL such as https://host:5000, without a password or a query")
+        return url.rstrip("/")
+
+    @property
+    def wanted(self) -> bool:
+        return bool(self.query or self.list)
+
+
 class Settings(FeatureSettings):
     instances: UserPath | None = None
+    download: DownloadSettings = Field(default_factory=DownloadSettings)
     results: UserPath = Path("results")
     store: UserPath | None = None
     feature_sets: Annotated[tuple[str, ...], Listed, Field(min_length=1)] = ("all",)
@@ -163,6 +186,17 @@ class Settings(FeatureSettings):
             raise ValueError("Snakemake takes braces in a path for wildcards; choose another name")
         return folder
 
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.instances and self.download.wanted:
+            raise ValueError("set either instances or a download's query or list, not both")
+        return self
+
+    @property
+    def has_instances(self) -> bool:
+        """Whether the user gives any, by path or by download."""
+        return self.instances is not None or self.download.wanted
+
     @property
     def store_folder(self) -> Path:
         return self.store or self.results / "store"
@@ -171,4 +205,4 @@ class Settings(FeatureSettings):
     def run_limits(self) -> RunLimits:
         section = self.runtimes
         given = section.model_dump(include=set(RunLimits.model_fields), exclude_none=True)
-        return RunLimits.parse(({} if self.instances else {"cpu_seconds": 2}) | given)
+        return RunLimits.parse(({} if self.has_instances else {"cpu_seconds": 2}) | given)

@@ -41,26 +41,26 @@ def roster(settings: Settings) -> list[Label]:
     return sorted(named)
 
 
-def track_files(settings: Settings) -> list[Instance]:
+def track_files(settings: Settings, fetch: bool = False) -> list[Instance]:
     """The files to measure: never the demonstration set, nor those that the roster rules out."""
     labels = roster(settings)
-    if settings.instances is None:
+    if not settings.has_instances:
         if not labels:
             raise InputError(
                 f"nothing of {settings.paper.track} is at hand; set instances (its CNF files), "
                 "runtimes.published (a table of runtimes) or paper.scenario (an ASlib folder)"
             )
         return []
-    files = list_instances(settings)
+    files, origin = list_instances(settings, fetch), settings.instances or "the download"
     if not labels:
         advice = "give a folder of only its files, or a scenario or runtimes that name them"
-        _check_size(settings, len(files), f"{settings.instances} has", advice)
+        _check_size(settings, len(files), f"{origin} has", advice)
     if not labels or any(label.hash for label in labels):  # a hash is known only after reading
         return files
     unread = pd.DataFrame({"instance": [file.name for file in files], "gbd_hash": None})
     matcher = Matcher(unread, labels)
     close = {file.name for label in labels for file in matcher.match(label).instances}
-    say(f"{settings.instances}: {len(close):,} of {len(files):,} files are named in the track")
+    say(f"{origin}: {len(close):,} of {len(files):,} files are named in the track")
     return [file for file in files if file.name in close]
 
 

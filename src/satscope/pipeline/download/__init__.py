@@ -1,0 +1,1 @@
+"""Instances from the Global Benchmark Database (GBD)."""
