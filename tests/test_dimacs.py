@@ -4,7 +4,12 @@ import gzip
 import hashlib
 import io
 import lzma
+import subprocess
+import sys
+import time
+import tracemalloc
 
+import fuzz_dimacs
 import pytest
 from helpers import PLAIN, PLAIN_FORMULA, formulas
 from hypothesis import given
@@ -22,6 +27,7 @@ def read(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dimacs")
 
     def read(content, name="a.cnf"):
+        (folder / name).unlink(missing_ok=True)  # overwriting would wait for the disk
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         return read_dimacs(folder / name)
 
@@ -46,6 +52,11 @@ def read(tmp_path_factory):
         PLAIN + "%\n0\n\n",
         PLAIN + "0\n0\n",
         PLAIN + "\x1a",
+        PLAIN.rstrip() + "\x1a",
+        PLAIN.replace("\n", "\n\x1a"),
+        PLAIN.replace("\n", " % 1 0\n"),
+        PLAIN.replace("\n", "\n\fcomment\n"),
+        PLAIN + "0\n%\n0\n",
         PLAIN + "c no line end",
     ],
 )
@@ -100,6 +111,7 @@ def test_empty_clauses_and_unused_variables_count(read):
         ("p edge 5 1\ne 1 2\n", 1, "found 'p edge 5 1'"),
         (PLAIN + "p cnf 6 1\n6 0\n", 6, "contradicts"),
         (PLAIN + PLAIN, 6, "second formula"),
+        (PLAIN * 3, 6, "second formula"),
         ("p wcnf 2 1 9\n9 1 2 0\n", 1, "weighted MaxSAT"),
         ("3 1 0\nh 1 2 0\n", 2, "weighted MaxSAT"),
         ("p cnf 2 1\ne 1 2 0\n1 2 0\n", 2, "quantified"),
@@ -135,6 +147,96 @@ def test_compression_is_known_by_content_and_its_faults_are_refused(read, suffix
         read(packed[:-9])
     with pytest.raises(DimacsError, match="compressed stream"):
         read(packed[:6] + b"\xff" * 60)
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+def test_no_stream_of_several_is_dropped(read, suffix):
+    first, second = map(fuzz_dimacs.PACKERS[suffix], [b"1 0\n", b"-1 0\n"])
+    assert list(read(first + second)) == [[1], [-1]]
+    with pytest.raises(DimacsError, match="compressed stream"):
+        read(first + second[:1] + b"?" + second[2:])
+
+
+def test_padding_of_xz_and_skippable_frames_of_pzstd_are_passed_over(read):
+    assert list(read(lzma.compress(b"1 0\n") + bytes(4) + lzma.compress(b"2 0\n"))) == [[1], [2]]
+    frame = fuzz_dimacs.PACKERS["zst"](PLAIN.encode())
+    assert read(b"P*M\x18\4\0\0\0" + len(frame).to_bytes(4, "little") + frame) == PLAIN_FORMULA
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        ("% title\n1 0\n0\n", [[1], []]),
+        ("%\np cnf 1 2\n1 0\n0\n", [[1], []]),
+        ("1 0\n0\n%\n0\n", [[1], []]),
+        ("p cnf 2 2\n1 0\n%\n0\n\n-2 0\n", [[1], [-2]]),
+        ("1 2\n%\n0\n0\n", [[1, 2]]),
+    ],
+)
+def test_a_percent_sign_neither_adds_nor_drops_an_empty_clause(read, text, clauses):
+    assert list(read(text)) == clauses
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("p cnf 2 1 c " + "7 0 " * 99 + "\n1 2 0\n", [[1, 2]]),
+        ("p" + " " * 400 + "cnf 2 1\n1 2 0\n", [[1, 2]]),
+        ("1 2 0\n% " + "7 0 " * 99, [[1, 2]]),
+        ("1 -" + "0" * 400 + "2 0\n", [[1, -2]]),
+        ("10\f20\f" * 9 + "0", [[10, 20] * 9]),
+        ("1 0 " * 9 + "c2 3 0\n", 1),
+        ("1 0 " * 9 + "w 3 0\n", 1),
+        ("1 0 " * 9 + "p cnf 1 9\n", 1),
+        ("c" * 30 + "\r\noops", 2),
+    ],
+    ids=range(9),
+)
+def test_a_line_longer_than_a_block_reads_like_any_other(monkeypatch, text, expected):
+    for block in range(1, 40):
+        monkeypatch.setattr(dimacs, "BLOCK_BYTES", block)
+        try:
+            assert list(dimacs.parse_dimacs(text.encode())) == expected
+        except DimacsError as refusal:
+            assert refusal.line == expected
+
+
+@pytest.mark.parametrize(("start", "filler"), [(b"c ", b"x"), (b"% ", b"1 "), (b"p cnf 1 1", b" ")])
+def test_an_enormous_line_is_not_held_in_memory(monkeypatch, start, filler):
+    text = start + filler * 2**21 + b"\n1 0\n"
+    monkeypatch.setattr(dimacs, "BLOCK_BYTES", 2**12)
+    dimacs.parse_dimacs(b"1 0")
+    tracemalloc.start()
+    formula = dimacs.parse_dimacs(text)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert list(formula) == [[1]]
+    assert peak < 2**19
+
+
+@pytest.mark.parametrize("line", [b"% remark\n", b"p cnf 1 1\n"])
+def test_a_line_costs_the_same_wherever_it_lies_in_its_block(monkeypatch, line):
+    def seconds(text):
+        start = time.process_time()
+        assert list(dimacs.parse_dimacs(text + b"1 0\n")) == [[1]]
+        return time.process_time() - start
+
+    monkeypatch.setattr(dimacs, "BLOCK_BYTES", 2**23)
+    lines, comment = line * 5000, b"c" * 2**22 + b"\n"
+    early = seconds(lines + comment)
+    assert seconds(comment + lines) < 5 * early
+
+
+def test_the_fuzzer_finds_no_difference_from_the_plain_reader():
+    command = [sys.executable, fuzz_dimacs.__file__, "--seconds", "2", "--seed", "0"]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert run.returncode == 0, run.stderr
+    assert "'read'" in run.stdout and "'refused'" in run.stdout
+
+
+def test_a_comment_may_name_a_file_that_is_not_utf8():
+    write_dimacs(PLAIN_FORMULA, stream := io.BytesIO(), ["from caf\udce9.cnf"])
+    assert dimacs.parse_dimacs(stream.getvalue()) == PLAIN_FORMULA
 
 
 @given(formulas(max_variables=200_000_000), st.integers(24, 60), st.randoms(use_true_random=False))

@@ -1,10 +1,15 @@
 """Read DIMACS CNF as people really have it, and refuse what is not CNF with the line and cause."""
 
+import bz2
 import codecs
+import io
+import lzma
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice
 from typing import NoReturn
 
 import numpy as np
@@ -15,11 +20,12 @@ from satscope.errors import DimacsError, InputError
 from satscope.formula.cnf import MAX_VARIABLES, Formula, check_size
 from satscope.formula.scanner import PADDING, scan
 
-READER_VERSION = 1  # raise it whenever some file would be read differently
+READER_VERSION = 2  # raise it whenever some file would be read differently
 BLOCK_BYTES = 1 << 19
 
+_DECISIVE_BYTES = 256  # more than any header or literal, less repeated blanks and leading zeros
 _LINE = re.compile(rb"[^\r\n]*")
-_HEADER = re.compile(rb"p\s*cnf\s+(\d{1,99})\s+(\d{1,99})\s*(\sc(\s.*)?)?", re.IGNORECASE)
+_HEADER = re.compile(rb"p\s*cnf\s+(\d{1,99})\s+(\d{1,99})\s*(\sc|\s(c\s|%).*)?", re.IGNORECASE)
 _MAXSAT = "this is weighted MaxSAT (WCNF), not CNF"
 _OTHER_FORMATS = {
     rb"p\s*wcnf\b|h\s+-?\d": _MAXSAT,
@@ -54,7 +60,8 @@ class _Parser:
         self.line = 1
         self.header: tuple[int, int] | None = None
         self.late_header_line = 0
-        self.clauses_before_trailer: int | None = None
+        self.line_so_far = b""  # stands for the tokens already read of an overlong line
+        self.trailers: dict[int, int] = {}  # at each lone `%`: literals so far to clauses so far
         self.literal_count = self.clause_count = 0
         self.literals: list[NDArray[np.int32]] = [np.empty(0, np.int32)]
         self.starts: list[NDArray[np.uint32]] = [np.zeros(1, np.uint32)]
@@ -63,64 +70,84 @@ class _Parser:
         return self.parse(self._blocks(descriptor))
 
     def parse(self, blocks: Iterator[bytes]) -> Formula:
-        rest = text = b""
-        for block in blocks:
-            text = rest + block
-            cut = _last_break(text)
-            rest = text[cut:]
-            if self._feed(text, cut):
-                rest = b"c " + rest
-        if not text:
+        """Parse non-empty blocks. The result does not depend on where they are cut."""
+        first = b"".join(islice(blocks, len(codecs.BOM_UTF8))).removeprefix(codecs.BOM_UTF8)
+        if not first and not (first := next(blocks, b"")):
             self._refuse("the file is empty")
+        rest = b""
+        for block in chain([first], blocks):
+            text = rest + block.replace(b"\x1a", b" ")  # the end-of-file mark of DOS
+            cut = text.rfind(b"\n") + 1
+            if cut := text.rfind(b"\r", cut, -1) + 1 or cut:  # a final CR may be half a CRLF
+                self._feed(text, cut)
+                self.line_so_far = b""
+            rest = text[cut:]
+            if len(rest) >= BLOCK_BYTES and not rest.endswith(b"\r"):
+                rest = self._shorten(rest)
         self._feed(rest, len(rest))
         self.line -= text.endswith((b"\n", b"\r"))
         return self._finish()
 
     def _blocks(self, descriptor: int) -> Iterator[bytes]:
-        # Opened by descriptor, the stream has no name, so xopen goes by content, not by suffix.
         with open(descriptor, "rb", closefd=False) as raw:
-            legacy_lzma = raw.peek(2).startswith(b"]\0")
-            with xopen(raw, "rb", threads=0, format="xz" if legacy_lzma else None) as stream:
-                try:
-                    block = stream.read(BLOCK_BYTES).removeprefix(codecs.BOM_UTF8)
-                    while block:
-                        yield block
-                        block = stream.read(BLOCK_BYTES)
-                except EOFError:
-                    self._refuse("the compressed stream is cut off")
-                except Exception as error:  # each decompressor has an error class of its own
-                    if isinstance(error, MemoryError) or getattr(error, "errno", None):
-                        raise
-                    self._refuse(f"the compressed stream is damaged ({error})")
+            try:
+                yield from _unpacked(raw)
+            except EOFError:
+                self._refuse("the compressed stream is cut off")
+            except Exception as error:  # each decompressor has an error class of its own
+                if isinstance(error, MemoryError) or getattr(error, "errno", None):
+                    raise
+                self._refuse(f"the compressed stream is damaged ({error})")
 
-    def _feed(self, text: bytes, end: int) -> bool:
-        """Parse `text[:end]`, and return whether it stops inside a comment."""
-        text = b"".join((memoryview(text)[:end], PADDING))
+    def _shorten(self, part: bytes) -> bytes:
+        """Parse what is certain of an unfinished line; return a few bytes to stand for the rest."""
+        cut = max(part.rfind(blank) for blank in b" \t\v\f") + 1
+        stop, in_comment = self._feed(part, cut, whole_lines=False)
+        if in_comment:
+            return b"c "
+        if part[:stop].strip():
+            self.line_so_far = b"... "
+        rest = re.sub(rb"^([-+]?0)0+", rb"\1", re.sub(rb"\s\s+", b" ", part[stop:]))
+        if len(rest) < _DECISIVE_BYTES:
+            return rest
+        self._feed(rest, len(rest))  # so long a rest is either refused or ends in a comment
+        return b"c "
+
+    def _feed(self, text: bytes, size: int, whole_lines: bool = True) -> tuple[int, bool]:
+        """Parse `text[:size]`; without `whole_lines`, only as far as the scanner goes.
+
+        Returns where that is, and whether the scanner ran out of text inside a comment.
+        """
+        text = b"".join((self.line_so_far, memoryview(text)[:size], PADDING))
         data = np.frombuffer(text, np.uint8)
-        literals, ends = np.empty(end // 2 + 2, np.int32), np.empty(end // 2 + 2, np.uint32)
-        at = 0
+        literals, ends = np.empty(size // 2 + 2, np.int32), np.empty(size // 2 + 2, np.uint32)
+        at = start = len(self.line_so_far)
+        last_break = 0
         while True:
             at, count, clauses, lines, in_comment = scan(
                 data, at, literals, ends, self.literal_count, MAX_VARIABLES
             )
-            self.literals.append(literals[:count].copy())
-            self.starts.append(ends[:clauses].copy())
-            self.literal_count += count
-            self.clause_count += clauses
             self.line += lines
-            self._check_size(0, self.clause_count, self.literal_count)
-            if at >= end:
-                return in_comment
+            if count or clauses:
+                self.literals.append(literals[:count].copy())
+                self.starts.append(ends[:clauses].copy())
+                self.literal_count += count
+                self.clause_count += clauses
+                self._check_size(0, self.clause_count, self.literal_count)
+            if at >= start + size or not whole_lines:
+                return at - start, in_comment
             line = _LINE.match(text, at)[0]  # type: ignore[index]
-            self._interpret(line, text[max(text.rfind(b, 0, at) for b in b"\r\n") + 1 : at])
-            at += len(line)
+            last_break = max(text.rfind(b"\n", last_break, at), text.rfind(b"\r", last_break, at))
+            self._interpret(line, text[last_break + 1 : at])
+            at = last_break = at + len(line)
 
     def _interpret(self, line: bytes, before: bytes) -> None:
         """Handle the rest of a line at which the scanner stopped."""
-        token = line.split()[0]
-        if token[0] in b"%\x1a":  # SATLIB's trailer, and the end-of-file mark of DOS
-            self.clauses_before_trailer = self.clause_count
+        if line.startswith(b"%"):
+            if line.rstrip() == b"%" and (self.literal_count or self.clause_count):
+                self.trailers.setdefault(self.literal_count, self.clause_count)
             return
+        token = line.split(maxsplit=1)[0]
         if not before.strip():
             if header := _HEADER.fullmatch(line):
                 self._declare(int(header[1]), int(header[2]))
@@ -147,12 +174,12 @@ class _Parser:
                 f"a second header, 'p cnf {variables} {clauses}', contradicts the first, "
                 f"'p cnf {self.header[0]} {self.header[1]}'"
             )
-        if self.header and self.clause_count:
+        if self.header and self.clause_count and not self.late_header_line:
             self.late_header_line = self.line
         self.header = (variables, clauses)
 
     def _finish(self) -> Formula:
-        literals, starts = np.concatenate(self.literals), np.concatenate(self.starts)
+        literals, starts = np.concatenate(self.literals), self._starts_without_trailers()
         used = max(int(literals.max(initial=0)), -int(literals.min(initial=0)))
         notes: list[str] = []
         variables, declared = self.header or (used, None)
@@ -162,12 +189,9 @@ class _Parser:
             if len(starts) == declared:
                 starts = np.append(starts, np.uint32(len(literals)))
                 notes.append("the last clause has no closing 0")
-        complete = (
-            self.clauses_before_trailer if self.clauses_before_trailer is not None else declared
-        )
-        if complete is not None:  # zeros after the formula's end are no empty clauses
+        if declared is not None:  # zeros after the formula's end are no empty clauses
             filled = int(np.searchsorted(starts, starts[-1]))
-            starts = starts[: max(complete, filled) + 1]
+            starts = starts[: max(declared, filled) + 1]
         found = len(starts) - 1
         if declared is None:
             if ".wcnf" in os.path.basename(self.name).lower():  # noqa: PTH119
@@ -187,6 +211,17 @@ class _Parser:
             notes.append(f"the header declares {variables} variables but the file uses {used}")
         return Formula(max(used, variables), literals, starts, tuple(notes))
 
+    def _starts_without_trailers(self) -> NDArray[np.uint32]:
+        """The clauses' starts, less the empty clauses between a lone `%` and the next literal."""
+        starts = np.concatenate(self.starts)
+        if not self.trailers:
+            return starts
+        literals, clauses = np.array(list(self.trailers.items()), np.uint32).T
+        empty = np.flatnonzero(starts[:-1] == starts[1:])
+        trailer = np.searchsorted(literals, starts[empty]).clip(max=len(literals) - 1)
+        stray = (literals[trailer] == starts[empty]) & (clauses[trailer] <= empty)
+        return np.delete(starts, empty[stray])
+
     def _check_size(self, variables: int, clauses: int, literals: int) -> None:
         try:
             check_size(variables, clauses, literals)
@@ -197,13 +232,35 @@ class _Parser:
         raise DimacsError(self.name, self.line, cause) from None
 
 
-def _last_break(text: bytes) -> int:
-    """Where to cut a block: after its last line, or in an overlong line after its last token."""
-    if cut := text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1:
-        return cut
-    if len(text) < BLOCK_BYTES:
-        return 0
-    return max(text.rfind(b" "), text.rfind(b"\t")) + 1 or len(text)
+def _unpacked(raw: io.BufferedReader) -> Iterator[bytes]:
+    """The file's text in non-empty blocks. Its first bytes tell the compression, not its name."""
+    magic = raw.peek(6)
+    if magic.startswith(b"BZh"):
+        yield from _streams(raw, bz2.BZ2Decompressor)
+    elif magic.startswith((b"\xfd7zXZ\0", b"]\0")):
+        yield from _streams(raw, lzma.LZMADecompressor)
+    else:
+        pzstd = magic.startswith(b"P*M\x18")  # a skippable frame, which xopen does not know
+        with xopen(raw, "rb", threads=0, format="zst" if pzstd else None) as stream:
+            yield from iter(partial(stream.read, BLOCK_BYTES), b"")
+
+
+def _streams(
+    raw: io.BufferedReader, new: Callable[[], bz2.BZ2Decompressor | lzma.LZMADecompressor]
+) -> Iterator[bytes]:
+    """Unpack streams in a row. `bz2.open` and `lzma.open` take a damaged later one for the end."""
+    stream = new()
+    for data in iter(partial(raw.read, BLOCK_BYTES), b""):
+        while data or not (stream.eof or stream.needs_input):
+            if stream.eof:
+                if not (data := data.lstrip(b"\0")):  # padding between streams
+                    break
+                stream = new()
+            if block := stream.decompress(data, BLOCK_BYTES):
+                yield block
+            data = stream.unused_data
+    if not stream.eof:
+        raise EOFError
 
 
 def _quote(text: bytes) -> str:

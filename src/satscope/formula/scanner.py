@@ -86,7 +86,7 @@ def _decimal(digits: np.uint64) -> int:
 def _opens_comment(text: NDArray[np.uint8], at: int) -> bool:
     """A lone `c` anywhere, any `c...` that starts a line, or a `w` (weight) line."""
     letter, alone = text[at] | _LOWER_CASE, _is_blank(text[at + 1])
-    while at > 0 and (text[at - 1] == _SPACE or text[at - 1] == _TAB):
+    while at > 0 and _is_blank(text[at - 1]) and text[at - 1] != _LF and text[at - 1] != _CR:
         at -= 1
     leads = at == 0 or text[at - 1] == _LF or text[at - 1] == _CR
     return bool((letter == _C and (alone or leads)) or (letter == _W and alone and leads))

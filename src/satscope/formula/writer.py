@@ -29,7 +29,8 @@ def write_dimacs(
             write_dimacs(formula, stream, comments)
         return
     lines = [f"c {line}\n" for comment in comments for line in comment.splitlines()]
-    target.write("".join([*lines, f"p cnf {formula.variables} {formula.clauses}\n"]).encode())
+    lines.append(f"p cnf {formula.variables} {formula.clauses}\n")
+    target.write("".join(lines).encode(errors="backslashreplace"))
     for block in _text(formula, _LF):
         target.write(block)
 
