@@ -16,7 +16,7 @@ speeds = random.normal(4, 1.5, (60, 7))
 with open(f"{folder}/times.csv", "w") as times:
     print("instance", *"abcdefg", sep=",", file=times)
     for i in range(count):
-        family, size = i % 60, int(random.integers(100, 500))
+        family, size = i % 60, int(random.integers(150, 500))
         kind = ("random", "scale-free", "community")[family % 3]
         formula = satscope.generate(kind, variables=size, ratio=2 + family / 20, seed=i)
         satscope.write_dimacs(formula, f"{folder}/cnf/{family}/{i}.cnf")
