@@ -107,7 +107,10 @@ class Catalogue:
                     say(f"{url}: {error}")
         facts = {hash: facts[hash] for hash in hashes if hash in facts}
         if not any("family" in known for known in facts.values()):
-            say(f"{url}: found no family for these instances; is that the metadata's name?")
+            say(
+                f"{url}: found no family for these instances; name another database, "
+                "or ask again with `satscope download --refresh`"
+            )
         return facts
 
 

@@ -23,7 +23,7 @@ class FetchError(Exception):
 
 
 class UnavailableError(FetchError):
-    """The server is out of reach or busy, whatever the URL."""
+    """The server is out of reach, busy or cut off; a later try may succeed."""
 
 
 class Client:
@@ -64,7 +64,8 @@ class Client:
                         return _suggested_name(response)
                     except requests.RequestException as error:
                         if not retry.total:
-                            raise FetchError(f"the transfer broke off ({_cause(error)})") from None
+                            cause = f"the transfer broke off ({_cause(error)})"
+                            raise UnavailableError(cause) from None
                 retry = retry.increment("GET", url)
                 retry.sleep()
 

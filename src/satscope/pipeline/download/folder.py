@@ -25,7 +25,7 @@ _NAME_LENGTH = 160
 
 def file_name(hash: str, suggested: str) -> str:
     """`HASH-NAME` as GBD has it, in portable characters and with a formula's suffix."""
-    name = re.split(r"[/\\]", suggested)[-1].removeprefix(hash).removeprefix("-")
+    name = re.split(r"[/\\]", suggested)[-1].removeprefix(f"{hash}-").removeprefix(hash)
     name = re.sub(r"[^A-Za-z0-9._-]", "_", name)[-_NAME_LENGTH:]
     name = hash + (f"-{name}" if name and not name.startswith(".") else name)
     return (
