@@ -46,6 +46,12 @@ def read_dimacs(path: str | os.PathLike[str]) -> Formula:
         return _Parser(os.fspath(path)).read(file.fileno())
 
 
+def text_blocks(path: os.PathLike[str]) -> Iterator[bytes]:
+    """A file's text, unpacked and not parsed. A damaged compressed stream is a `DimacsError`."""
+    with open(path, "rb") as file:  # noqa: PTH123
+        yield from _Parser(os.path.basename(path)).blocks(file.fileno())  # noqa: PTH119
+
+
 def parse_dimacs(text: bytes) -> Formula:
     return _Parser("text").parse(
         text[at : at + BLOCK_BYTES] for at in range(0, len(text), BLOCK_BYTES)
@@ -67,7 +73,7 @@ class _Parser:
         self.starts: list[NDArray[np.uint32]] = [np.zeros(1, np.uint32)]
 
     def read(self, descriptor: int) -> Formula:
-        return self.parse(self._blocks(descriptor))
+        return self.parse(self.blocks(descriptor))
 
     def parse(self, blocks: Iterator[bytes]) -> Formula:
         """Parse non-empty blocks. The result does not depend on where they are cut."""
@@ -88,7 +94,7 @@ class _Parser:
         self.line -= text.endswith((b"\n", b"\r"))
         return self._finish()
 
-    def _blocks(self, descriptor: int) -> Iterator[bytes]:
+    def blocks(self, descriptor: int) -> Iterator[bytes]:
         with open(descriptor, "rb", closefd=False) as raw:
             try:
                 yield from _unpacked(raw)

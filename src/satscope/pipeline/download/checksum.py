@@ -6,13 +6,12 @@ reader refuses, such as one with fewer clauses than declared.
 """
 
 import hashlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.formula.dimacs import _Parser
+from satscope.formula.dimacs import text_blocks
 from satscope.kernel import kernel
 
 _LF, _CR, _SPACE, _PLUS, _MINUS, _ZERO, _NINE = b"\n\r +-09"
@@ -22,7 +21,7 @@ _BETWEEN, _IN_NUMBER, _IN_COMMENT = range(3)
 def text_hash(path: Path) -> str:
     """Raises `DimacsError` if the file's compressed stream is damaged."""
     digest, state, end, skip = hashlib.md5(usedforsecurity=False), _BETWEEN, b"", 1
-    for block in _blocks(path):
+    for block in text_blocks(path):
         numbers = np.empty(len(block) + 1, np.uint8)
         size, state = _numbers(np.frombuffer(block, np.uint8), state, numbers)
         if size:
@@ -31,11 +30,6 @@ def text_hash(path: Path) -> str:
     if end not in (b"", b" 0"):
         digest.update(b" 0")
     return digest.hexdigest()
-
-
-def _blocks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from _Parser(path.name)._blocks(file.fileno())
 
 
 @kernel
