@@ -1,14 +1,24 @@
 PYTHON ?= python3
 CORES ?= all
 BIN = .venv/bin
+SLURM_ENV ?= .venv/slurm
+SITE = import sysconfig; print(sysconfig.get_path("purelib"))
 
-.PHONY: run test lint setup pin clean
+.PHONY: run test test-slurm lint setup pin clean
 
 run: setup
 	$(BIN)/python -m snakemake --cores $(CORES) $(ARGS)
 
 test: setup
 	$(BIN)/python -m pytest -n auto --dist loadfile $(ARGS)
+
+# Needs root and SLURM's programs. The wheel and the executor go into an environment of their own,
+# which borrows the rest from .venv: with the executor, Snakemake looks for SLURM at every start.
+test-slurm: setup
+	$(BIN)/python -m venv --clear $(SLURM_ENV)
+	$(BIN)/python -c '$(SITE)' > "$$($(SLURM_ENV)/bin/python -c '$(SITE)')/borrowed.pth"
+	$(SLURM_ENV)/bin/python -m pip install --quiet --constraint constraints.txt '.[slurm]'
+	.ci/with-slurm $(SLURM_ENV)/bin/python -m pytest tests/test_slurm.py $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -24,9 +34,10 @@ setup: .venv/installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
-# Record the versions now in .venv as the ones that set-up installs.
+# Record the versions now in .venv as the ones that set-up installs. The executor's stay.
 pin:
-	$(BIN)/python -m pip list --format freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
+	{ $(BIN)/python -m pip list --format freeze --exclude-editable --exclude pip --exclude setuptools; \
+	  grep executor-plugin-slurm constraints.txt; } | sort --ignore-case --unique -t= -k1,1 -o constraints.txt
 
 # Forget the compiled kernels.
 clean:

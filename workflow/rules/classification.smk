@@ -17,7 +17,9 @@ rule classification:
     input:
         plan.table("features"),
         plan.table("extra_features"),
-        request=study_request("classification", plan.request, "classification", "seed", "classification"),
+        request=study_request(
+            "classification", plan.request, "classification", "seed", "classification"
+        ),
     output:
         [plan.table(name) for name in ["classification", "predictions", "confusion", "families"]],
         [plan.table(name) for name in ["comparisons", "importance"]],

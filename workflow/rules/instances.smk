@@ -11,9 +11,9 @@ rule shard:
         plan.work / "{stage}/{shard}.log",
     wildcard_constraints:
         stage="|".join(STAGES),
-    threads: shard_threads
     # Features come first, since a report on an unfinished run starts from them.
     priority: lambda wildcards: int(wildcards.stage == "features")
+    threads: shard_threads
     resources:
         mem_mb=for_shard("mem_mb"),
         runtime=for_shard("runtime"),

@@ -18,7 +18,7 @@ from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Source
 from satscope.pipeline.stages import STAGES
 
-BASE_MB = 800  # the worker, and the two Snakemake processes that SLURM's executor puts round it
+BASE_MB = 1000  # the worker, and the two Snakemake processes of 230 MB that an executor adds
 _CHILD_MB = 400  # the worker's child, before it has read a formula
 _START_MINUTES = 10  # for starting up, and for compiling on a new kind of processor
 _STEPS = 2  # from the guess to the most

@@ -1,7 +1,7 @@
 """Cut instances into jobs that are worth starting and that stay put when instances are added."""
 
+import hashlib
 import math
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ def cut_shards(
         else:
             buckets = min(_MAX_BUCKETS, _doubled_to(sum(seconds) / cost.shard_seconds))
         for source, own in zip(members, seconds, strict=True):
-            code = zlib.crc32(source.instance.name.encode())
+            code = int.from_bytes(hashlib.sha256(source.instance.name.encode()).digest()[:4])
             alone = own >= job_seconds / 2 if job_seconds else name == "large"
             shards[f"{name}-{code if alone else code % buckets}"].append(source)
     return dict(shards)
