@@ -2,6 +2,7 @@ import shlex
 import sys
 
 from satscope.errors import reported
+from satscope.pipeline.arguments import check_settings_files
 from satscope.pipeline.lock import claim
 from satscope.pipeline.plan import Plan
 
@@ -20,5 +21,6 @@ def python(script, arguments):
 STUDY = python("study", "{input.request:q} {threads} {output:q}")
 
 with reported():
+    check_settings_files(workflow.configfiles if workflow.is_main_process else ())
     plan = Plan(config, lambda: bool(workflow.executor_plugin) and not workflow.dryrun)
     lock = claim(plan.results) if workflow.is_main_process else None

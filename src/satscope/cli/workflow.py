@@ -20,7 +20,9 @@ def run(context: typer.Context) -> None:
     satscope run features --cores 8           one table only
     satscope run --configfile my.yaml -n      a dry run with settings from a file
     """
-    raise typer.Exit(run_workflow(*context.args))
+    from satscope.pipeline.arguments import checked_arguments
+
+    raise typer.Exit(run_workflow(*checked_arguments(context.args)))
 
 
 def config(

@@ -1,0 +1,60 @@
+import pytest
+from helpers import PLAIN, satscope
+from snakemake.cli import parse_config
+
+from satscope import InputError
+from satscope.pipeline.arguments import checked_arguments
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("path", ["run #2", "1.10", "007", "a: b", "[old]", "düb\\x", "True"])
+def test_a_path_reaches_snakemake_as_typed(path):
+    _, setting = checked_arguments(["--config", f"results={path}"])
+    assert parse_config([setting]) == {"results": path}
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--config instances=a features", "targets before --config"),
+        ("--config instances=my folder", "not 'folder'"),
+        ("features instances=a", "put --config before"),
+        ("--config instances=a --config seed=1", "after one"),
+        ("--configfile a --configfile b", "after one"),
+        ("--configfile=absent.yaml", "no such settings file"),
+    ],
+)
+def test_a_slip_is_named(line, message):
+    with pytest.raises(InputError, match=message):
+        checked_arguments(line.split())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("seed: 1".encode("utf-16"), "UTF-8"),
+        ("seed: 1".encode("utf-16-le"), "UTF-8"),
+        ("instances: düb".encode("cp1252"), "UTF-8"),
+        (b"limits:\r\n\tcpu_seconds: 1", "line 2"),
+        (b'instances: "C:\\Users"', "line 1"),
+        (b"# seed: 1", "no settings"),
+        (b"limits: {}\nseed: 1\nlimits: {}", "line 3: 'limits' is also given on line 1"),
+        (b"limits:\n  memory_mb: 1\n  memory_mb: 2", "line 3: 'memory_mb'"),
+    ],
+)
+def test_a_settings_file_that_would_be_misread_is_refused(tmp_path, content, message):
+    (tmp_path / "config.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=f"config.yaml: .*{message}"):
+        checked_arguments([])
+
+
+def test_a_notepad_file_and_a_dotted_solver_are_read(tmp_path):
+    (tmp_path / "a.cnf").write_text(PLAIN)
+    (tmp_path / "my.yaml").write_bytes("instances: .\r\nseed: 1\r\n".encode("utf-8-sig"))
+    settings = ["runtimes.external.mine=true {cnf}", "runtimes.solvers=asat"]
+    result = satscope("run", "runtimes", "-n", "--configfile", "my.yaml", "--config", *settings)
+    assert "runtimes: 2 runs" in result.stderr
