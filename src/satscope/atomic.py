@@ -9,7 +9,13 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, and rename it to `path` if the block succeeds."""
+    """Yield a scratch path beside `path`, and rename it to `path` if the block succeeds.
+
+    A device or a pipe is yielded itself, since a rename would put a file in its place.
+    """
+    if path.is_char_device() or path.is_fifo():
+        yield path
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{os.urandom(6).hex()}.partial{path.suffix}")
     try:

@@ -53,12 +53,10 @@ def train_selector(
     results: FilePath, model: FilePath, *, solvers: Collection[str] = (), seed: int = 0
 ) -> None:
     """Train `auto` on the features and runtimes of a run, or on some of its `solvers`."""
+    from satscope.pipeline.selection import read_run
     from satscope.studies.selection.training import train_portfolio
-    from satscope.tables.parquet import read_table
 
-    features, runtimes = (
-        read_table(Path(results, "tables", f"{n}.parquet")) for n in ("features", "runtimes")
-    )
+    features, runtimes = read_run(Path(results))
     recorded = {n: v for n, v in features.settings.items() if n in FeatureSettings.model_fields}
     trained, notes = train_portfolio(
         features.rows, runtimes.rows, FeatureSettings.parse(recorded), solvers, seed

@@ -39,7 +39,7 @@ def check_output(output: Path | None) -> None:
     """Refuse, before any work, to write where a slip of the hand would destroy a formula."""
     from satscope.formula.files import is_formula_name
 
-    if output and is_formula_name(output.name):
+    if output and any(is_formula_name(path.name) for path in (output, output.resolve())):
         raise InputError(f"{output}: that is a formula's name, and the output would replace it")
 
 
@@ -61,7 +61,7 @@ def emit(
     render = {"csv": _csv, "json": _json}.get(style or suffix, _table)
     text = render([[row.get(name) for name in columns] for row in rows], list(columns))
     if output:
-        write_text(output, text)
+        write_text(output.resolve() if output.is_file() else output, text)
     else:
         sys.stdout.write(text)
 

@@ -81,7 +81,8 @@ def _runtimes(job: Job, outcomes: list[Outcome], table: Path) -> None:
     limits = Settings.parse(job["settings"]).run_limits
     rows = list(runtime_rows(outcomes, expected, limits))
     job["settings"]["runtimes"] |= limits.model_dump()
-    write_table(table, pd.DataFrame(rows), job["settings"])
+    hashes = {outcome.instance: outcome.reading.values.get("gbd_hash") for outcome in outcomes}
+    write_table(table, pd.DataFrame(rows), job["settings"], about={"formulas": hashes})
     table.with_stem("unmatched").unlink(missing_ok=True)  # left by a run on published runtimes
     write_text(Path(job["notes"]), "\n".join(runtime_notes(rows)))
 
@@ -103,7 +104,9 @@ def gather_published(request: Path, features: Path, runtimes: Path, unmatched: P
     job = json.loads(request.read_bytes())
     file, instances = Path(job["settings"]["runtimes.published"]), read_table(features).rows
     published = read_published(file, instances, job["settings"]["runtimes.cutoff"])
-    write_table(runtimes, published.runtimes, job["settings"], about={"published": file.name})
+    hashes = instances.set_index("instance")["gbd_hash"].dropna().to_dict()
+    about = {"published": file.name, "formulas": hashes}
+    write_table(runtimes, published.runtimes, job["settings"], about=about)
     write_table(unmatched, published.unmatched, job["settings"])
     matched = published.runtimes["instance"].nunique()
     note = f"runtimes: {file.name} has {matched:,} of the {len(instances):,} instances"

@@ -14,7 +14,7 @@ from satscope.studies.selection.aslib import aslib_of, folds_of, scenario_of
 from satscope.studies.selection.evaluation import SELECTORS, evaluate_selectors
 from satscope.tables.aslib import Aslib, read_aslib, summarise_holes
 from satscope.tables.aslib.files import DESCRIPTION, FILES
-from satscope.tables.parquet import read_table, typed, write_table
+from satscope.tables.parquet import Table, read_table, typed, write_table
 from satscope.tables.schema import SCHEMAS
 from satscope.tables.store import Result, Store, digest
 
@@ -28,13 +28,26 @@ def read_scenario(folder: Path, seed: int) -> Aslib:
     return read_aslib(folder)
 
 
-def read_results(results: Path, seed: int) -> Aslib:
+def read_run(results: Path) -> tuple[Table, Table]:
+    """The features and the runtimes. One target can be run alone, so they may not agree."""
     paths = [results / "tables" / f"{name}.parquet" for name in _TABLES]
     for path in paths:
         if not path.is_file():
             raise InputError(f"{path}: no such file; run the targets features and runtimes first")
-    features, runtimes = (read_table(path).rows for path in paths)
-    return aslib_of(features, runtimes, results.resolve().name, seed)
+    features, runtimes = map(read_table, paths)
+    solved = runtimes.about.get("formulas", {})
+    for name, measured in features.rows[["instance", "gbd_hash"]].dropna().to_numpy():
+        if solved.get(name) not in (None, measured):
+            raise InputError(
+                f"{results}: the features and the runtimes of {name} are of different formulas; "
+                "run the targets features and runtimes again"
+            )
+    return features, runtimes
+
+
+def read_results(results: Path, seed: int) -> Aslib:
+    features, runtimes = read_run(results)
+    return aslib_of(features.rows, runtimes.rows, results.resolve().name, seed)
 
 
 def selection_table(
