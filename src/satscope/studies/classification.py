@@ -13,9 +13,8 @@ from satscope.studies.classifiers import CLASSIFIERS, Guesses, Indices, Task
 from satscope.studies.families import population_of
 from satscope.studies.feature_sets import NO_FEATURES, SIZE, THE_FIVE, FeatureSet
 from satscope.studies.intervals import paired_gain, wilson
+from satscope.studies.results import Results
 from satscope.studies.settings import ClassificationSettings
-from satscope.tables.parquet import typed
-from satscope.tables.schema import SCHEMAS
 
 LEARNERS = ("tree", "forest", "extra-trees")
 
@@ -49,7 +48,7 @@ _MODEL_KEY = ["feature_set", "classifier"]
 
 
 @dataclass(frozen=True)
-class Classification:
+class Classification(Results):
     """The study's tables; `docs/classification.md` gives their columns."""
 
     classification: pd.DataFrame
@@ -58,9 +57,6 @@ class Classification:
     families: pd.DataFrame
     comparisons: pd.DataFrame
     importance: pd.DataFrame
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        return dict(vars(self))
 
 
 def classify_families(
@@ -79,7 +75,7 @@ def classify_families(
     population = population_of(features, settings.min_family_size)
     instances = population.instances
     if instances.empty:
-        return _typed(families=population.families)
+        return Classification.of(families=population.families)
 
     formulas = instances[instances["counted"]]
     labels, names = pd.factorize(formulas["family"], sort=True)
@@ -103,7 +99,7 @@ def classify_families(
     right = {model: guessed.labels == labels for model, guessed in guesses.items()}
     costs = [model.features.seconds(formulas).mean() for model in everything]
     scores = pd.DataFrame(_score(model, labels, guesses) for model in everything)
-    return _typed(
+    return Classification.of(
         classification=scores.assign(feature_seconds=costs),
         comparisons=pd.DataFrame(_comparisons(right)),
         importance=pd.DataFrame(_importance(guesses)),
@@ -170,8 +166,3 @@ def _score(model: Model, labels: Indices, guesses: dict[Model, Guesses]) -> dict
         low, high = paired_gain(right, rival)
         row |= {"gain_over_size": right.mean() - rival.mean(), "gain_low": low, "gain_high": high}
     return row
-
-
-def _typed(**tables: pd.DataFrame) -> Classification:
-    names = Classification.__dataclass_fields__
-    return Classification(*(typed(tables.get(n, pd.DataFrame()), SCHEMAS[n]) for n in names))

@@ -32,10 +32,14 @@ def population_of(features: pd.DataFrame, min_family_size: int) -> Population:
     families.loc[large, "status"] = "evaluated" if large.sum() > 1 else "alone"
 
     evaluated = families.index[families["status"] == "evaluated"]
-    instances = (
-        usable[usable["family"].isin(evaluated)]
-        .assign(unfinished=lambda rows: rows["status"] != "ok")
+    instances = counted_once(usable[usable["family"].isin(evaluated)])
+    return Population(families.reset_index(), instances)
+
+
+def counted_once(features: pd.DataFrame) -> pd.DataFrame:
+    """In order of hash, with one copy of each formula `counted`: the first that is `ok`, if any."""
+    return (
+        features.assign(unfinished=features["status"] != "ok")
         .sort_values(["gbd_hash", "unfinished", "instance"])
         .assign(counted=lambda rows: ~rows["gbd_hash"].duplicated())
     )
-    return Population(families.reset_index(), instances)

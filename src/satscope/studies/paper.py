@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from satscope.studies.classification import classify_families, models_of
 from satscope.studies.feature_sets import FeatureSet
-from satscope.studies.portfolio import evaluate_portfolio
+from satscope.studies.portfolio import evaluate_portfolio, splits
 from satscope.studies.selection.baselines import HierarchicalClustering
 from satscope.studies.selection.contest import contest_of
 from satscope.studies.selection.scoring import score
-from satscope.studies.selection.validation import grouped_folds, held_out_picks
+from satscope.studies.selection.validation import held_out_picks
 from satscope.studies.settings import ClassificationSettings, PortfolioSettings
 
 
@@ -57,13 +56,9 @@ class Experiment:
     ) -> pd.DataFrame:
         """Rows as in the table `portfolio`, for the IBM portfolio's method trained on PAR-10."""
         contest, settings = contest_of(features, runtimes), self.portfolio
-        size = len(contest.formulas)
-        if size < 2 or len(contest.solvers) < 2 or not sets:
+        if len(contest.formulas) < 2 or len(contest.solvers) < 2 or not sets:
             return pd.DataFrame()
-        folds, validation = np.arange(size), "leave-one-out"
-        if size > max(settings.leave_one_out_limit, settings.folds):
-            folds = grouped_folds(folds, settings.folds, self.seed)
-            validation = f"{settings.folds}-fold"
+        held_out, validation, folds = next(splits(contest.scenario(sets[0]), settings, self.seed))
         selector, times = HierarchicalClustering(seed=self.seed), contest.runs.par(10)
         outcomes = {}
         for each in sets:
@@ -78,5 +73,5 @@ class Experiment:
             pd.DataFrame(list(outcomes), columns=["feature_set", "feature_cost"])
             .join(scores)
             .assign(selector="hierarchical clustering", role="selector")
-            .assign(held_out="formula", validation=validation)
+            .assign(held_out=held_out, validation=validation)
         )

@@ -10,29 +10,25 @@ import pandas as pd
 from satscope.progress import tracked
 from satscope.studies.feature_sets import NO_FEATURES, THE_FIVE, FeatureSet
 from satscope.studies.intervals import percentile_interval, resampled_means
+from satscope.studies.results import Results
 from satscope.studies.selection.contest import Contest, contest_of
 from satscope.studies.selection.scenario import Indices, Outcome, Scenario
 from satscope.studies.selection.scoring import score, single_best, virtual_best
 from satscope.studies.selection.selectors import NearestNeighbours, Selector, SingleBest
 from satscope.studies.selection.validation import grouped_folds, held_out_picks
 from satscope.studies.settings import PortfolioSettings
-from satscope.tables.parquet import typed
-from satscope.tables.schema import SCHEMAS
 
 _DEFAULTS = PortfolioSettings()
 
 
 @dataclass(frozen=True)
-class Portfolio:
+class Portfolio(Results):
     """The study's tables; `docs/portfolio.md` gives their columns."""
 
     portfolio: pd.DataFrame
     choices: pd.DataFrame
     portfolio_comparisons: pd.DataFrame
     portfolio_notes: pd.DataFrame
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        return dict(vars(self))
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ def evaluate_portfolio(
     contest = contest_of(features, runtimes)
     notes = pd.DataFrame(_notes(contest, feature_sets), columns=["kind", "message"])
     if contest.instances.empty:
-        return _typed(pd.DataFrame(), pd.DataFrame(), pd.DataFrame(), notes)
+        return Portfolio.of(portfolio_notes=notes)
 
     plain = contest.scenario(NO_FEATURES)
     nearest = NearestNeighbours(settings.exponent, settings.neighbours)
@@ -73,7 +69,7 @@ def evaluate_portfolio(
         *(("nearest neighbours", "selector", s, nearest, settings.penalty) for s in feature_sets),
         ("single best per fold", "fold best", NO_FEATURES, SingleBest(), 10),
     ]
-    trials = [(split, each) for split in _splits(plain, settings, seed) for each in contenders]
+    trials = [(split, each) for split in splits(plain, settings, seed) for each in contenders]
     outcomes: dict[_Entrant, Outcome] = {}
     choices = []
     for split, contender in tracked(trials, len(trials), "Selecting solvers"):
@@ -95,18 +91,18 @@ def evaluate_portfolio(
     scores = score(
         [[outcome] for outcome in outcomes.values()], plain.runs, settings.resamples, seed
     )
-    return _typed(
-        pd.DataFrame(map(vars, outcomes)).join(scores),
-        pd.concat(choices) if choices else pd.DataFrame(),
-        pd.DataFrame(_comparisons(outcomes, settings.resamples, seed)),
-        notes,
+    return Portfolio.of(
+        portfolio=pd.DataFrame(map(vars, outcomes)).join(scores),
+        choices=pd.concat(choices) if choices else pd.DataFrame(),
+        portfolio_comparisons=pd.DataFrame(_comparisons(outcomes, settings.resamples, seed)),
+        portfolio_notes=notes,
     )
 
 
-def _splits(
+def splits(
     scenario: Scenario, settings: PortfolioSettings, seed: int
 ) -> Iterator[tuple[str, str, Indices]]:
-    """What is held out, the name of the validation, and each formula's fold."""
+    """What is held out, the validation's name and each formula's fold: by formula, then family."""
     for held_out, groups, one_out, suffix in (
         ("formula", np.arange(len(scenario.groups)), "leave-one-out", ""),
         ("family", scenario.groups, "leave-one-family-out", " by family"),
@@ -191,8 +187,3 @@ def _notes(contest: Contest, feature_sets: Sequence[FeatureSet]) -> Iterator[tup
                 f"Formulas on which a step of '{each.name}' did not finish: {unmeasured:,}. It is "
                 "charged the longest time measured for that step, which may be too little.",
             )
-
-
-def _typed(*tables: pd.DataFrame) -> Portfolio:
-    names = Portfolio.__dataclass_fields__
-    return Portfolio(*(typed(rows, SCHEMAS[n]) for rows, n in zip(tables, names, strict=True)))

@@ -13,6 +13,7 @@ from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, Stand
 
 from satscope.studies.selection.cost_trees import CostForest, binned
 from satscope.studies.selection.scenario import Floats, Indices
+from satscope.studies.selection.selectors import best_of_tied
 
 _QUADRATIC_FEATURES = 8
 
@@ -95,7 +96,7 @@ class PairwiseForests(_Lazy):
             shares = forest.leaf_means(known, stakes, new, (self.seed * solvers + a) * solvers + b)
             votes[:, [a, b]] += shares > shares[:, ::-1]
         tied = votes == votes.max(axis=1, keepdims=True)
-        return np.asarray(np.where(tied, self.times_.mean(axis=0), np.inf).argmin(axis=1))
+        return best_of_tied(tied, self.times_)
 
 
 class HierarchicalClustering(_Lazy):

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from satscope.features.groups import groups_of
+from satscope.studies.families import counted_once
 from satscope.studies.feature_sets import FeatureSet, computed_sets, own_set
 from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.tables.schema import SOLVED
@@ -71,13 +72,8 @@ def contest_of(features: pd.DataFrame, runtimes: pd.DataFrame) -> Contest:
     cutoff = _common_cutoff(results)
     times = _median_runs(results, cutoff)
     complete = times.dropna()
-    instances = (
-        read[read["gbd_hash"].isin(complete.index)]
-        .assign(unfinished=lambda rows: rows["status"] != "ok")
-        .sort_values(["gbd_hash", "unfinished", "instance"])
-        .assign(counted=lambda rows: ~rows["gbd_hash"].duplicated())
-        .assign(formula=lambda rows: rows["counted"].cumsum() - 1)
-    )
+    instances = counted_once(read[read["gbd_hash"].isin(complete.index)])
+    instances["formula"] = instances["counted"].cumsum() - 1
     seconds = complete.to_numpy(np.float64)
     runs = Outcome(np.minimum(seconds, cutoff), seconds < cutoff, cutoff)
     return Contest(instances, tuple(times.columns), runs, list(_left_out(times, read, runtimes)))

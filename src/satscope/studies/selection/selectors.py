@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator
 
@@ -59,7 +60,7 @@ class NearestNeighbours(BaseEstimator):  # type: ignore[misc]
         """Of the solvers that tie for the lowest prediction, the best in training."""
         times = self.predict_times(features)
         tied = times <= times.min(axis=1, keepdims=True) * (1 + _ROUNDING)
-        return np.asarray(np.where(tied, self.times_.mean(axis=0), np.inf).argmin(axis=1))
+        return best_of_tied(tied, self.times_)
 
     def _standardised(self, features: Floats) -> Floats:
         """An unknown value becomes the training mean."""
@@ -78,3 +79,8 @@ class NearestNeighbours(BaseEstimator):  # type: ignore[misc]
                 last = self.neighbours - 1
                 weights[squares > np.partition(squares, last, axis=1)[:, [last]]] = 0
             yield weights
+
+
+def best_of_tied(tied: NDArray[np.bool_], times: Floats) -> Indices:
+    """For each row, the `tied` solver with the lowest mean of the training `times`."""
+    return np.asarray(np.where(tied, times.mean(axis=0), np.inf).argmin(axis=1))
