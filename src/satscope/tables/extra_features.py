@@ -15,6 +15,7 @@ from satscope.tables.parquet import typed
 from satscope.tables.published.cells import meanings, read_times
 from satscope.tables.published.join import Label, Match, Matcher
 from satscope.tables.published.layout import HASHES, NAMES, heading_key
+from satscope.tables.published.unmatched import unmatched_rows, without_rows
 from satscope.tables.schema import SCHEMAS
 from satscope.tables.sheet import Sheet, read_sheet
 
@@ -76,20 +77,9 @@ def read_extra_features(path: Path, name: str, instances: pd.DataFrame) -> Extra
     joined = values.loc[list(row_of.values())].set_axis(pd.Index(row_of, name="instance"))
     tidy = joined.melt(var_name="feature", ignore_index=False).reset_index()
 
-    near = {i.name: match.reason for match in matches.values() for i in match.instances}
-    unmatched = [
-        *(("column", heading, None, reason) for heading, reason in ignored.items()),
-        *(
-            ("instance", instance, None, near.get(instance, "the file has no row for it"))
-            for instance in sorted(set(instances["instance"]) - set(row_of))
-        ),
-        *(
-            ("row", label.name or label.hash, sheet.lines[first_rows[label]], match.reason)
-            for label, match in matches.items()
-            if match.reason
-        ),
-    ]
-    strays = pd.DataFrame(unmatched, columns=[*SCHEMAS["unmatched"]]).assign(feature_set=name)
+    lacking = without_rows(set(instances["instance"]) - set(row_of), matches)
+    lines = {label: sheet.lines[row] for label, row in first_rows.items()}
+    strays = unmatched_rows(ignored, lacking, matches, lines).assign(feature_set=name)
     tidy = tidy.assign(feature_set=name, is_cost=tidy["feature"].isin(costs))
     return ExtraFeatures(
         typed(tidy, SCHEMAS["extra_features"]), typed(strays, SCHEMAS["unmatched_features"])

@@ -1,6 +1,5 @@
 """A sheet of published runtimes as the `runtimes` table, with an account of what did not match."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from satscope.tables.parquet import typed
 from satscope.tables.published.cells import meanings, read_times
 from satscope.tables.published.join import Label, Match, Matcher
 from satscope.tables.published.layout import HASHES, NAMES, Layout, heading_key
+from satscope.tables.published.unmatched import unmatched_rows, without_rows
 from satscope.tables.schema import SCHEMAS, SOLVED
 from satscope.tables.sheet import Sheet, read_sheet
 
@@ -57,18 +57,10 @@ def read_published(path: Path, instances: pd.DataFrame, cutoff: float | None = N
     )
     runtimes = _runtimes(sheet, rows.join(layout.runs, on="row").reset_index(drop=True), cutoff)
 
-    unmatched = [
-        *(("column", heading, None, reason) for heading, reason in layout.ignored.items()),
-        *(("instance", n, None, reason) for n, reason in _lacking(instances, runtimes, matches)),
-        *(
-            ("row", label.name or label.hash, line, matches[label].reason)
-            for label, line in sorted(first_lines.items(), key=lambda pair: pair[1])
-            if matches[label].reason
-        ),
-    ]
+    lacking = _lacking(instances, runtimes, matches)
+    unmatched = unmatched_rows(layout.ignored, lacking, matches, first_lines)
     _announce(layout, runtimes, len(instances), cutoff)
-    schema = SCHEMAS["unmatched"]
-    return Published(runtimes, typed(pd.DataFrame(unmatched, columns=[*schema]), schema), cutoff)
+    return Published(runtimes, typed(unmatched, SCHEMAS["unmatched"]), cutoff)
 
 
 def _cutoff(layout: Layout, setting: float | None) -> float:
@@ -124,17 +116,11 @@ def _runtimes(sheet: Sheet, runs: pd.DataFrame, cutoff: float) -> pd.DataFrame:
 
 def _lacking(
     instances: pd.DataFrame, runtimes: pd.DataFrame, matches: dict[Label, Match]
-) -> Iterator[tuple[str, str]]:
-    near = {i.name: match.reason for match in matches.values() for i in match.instances}
-    solvers, everyone = (
-        runtimes.groupby("instance")["solver"].nunique().to_dict(),
-        runtimes["solver"].nunique(),
-    )
-    for name in sorted(instances["instance"]):
-        if name not in solvers:
-            yield name, near.get(name, "the file has no row for it")
-        elif solvers[name] < everyone:
-            yield name, "some solvers have no row for it"
+) -> dict[str, str]:
+    solvers = runtimes.groupby("instance")["solver"].nunique()
+    partial = solvers.index[solvers < runtimes["solver"].nunique()]
+    absent = without_rows(set(instances["instance"]) - set(solvers.index), matches)
+    return absent | dict.fromkeys(partial, "some solvers have no row for it")
 
 
 def _announce(layout: Layout, runtimes: pd.DataFrame, instances: int, cutoff: float) -> None:
