@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from satscope.features.subject import Values
 
+SPREAD = ("mean", "coeff-variation", "min", "max")
 _BINS = 100
 
 

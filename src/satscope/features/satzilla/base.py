@@ -6,12 +6,11 @@ from numpy.typing import NDArray
 from satscope.csr import Rows
 from satscope.features.group import Group
 from satscope.features.subject import SolvedError, Subject, Values
-from satscope.features.summary import names, summarise
+from satscope.features.summary import SPREAD, names, summarise
 from satscope.graphs.clause_graph import neighbourhoods
 from satscope.graphs.unions import row_sums, union_sizes
 
-_SPREAD = ("mean", "coeff-variation", "min", "max")
-_USUAL = (*_SPREAD, "entropy")
+_USUAL = (*SPREAD, "entropy")
 _BY_DEVIATION = ("mean", "stdev", "min", "max", "entropy")
 _BUDGET = 4e8
 _SETTINGS = ("satzilla.preprocess", "seed", "feature_effort")
@@ -53,7 +52,7 @@ def counts(subject: Subject) -> Values:
         ),
         **summarise("HORNY-VAR", _USUAL, row_sums(clauses_of, horn.view(np.uint8)), m),
         "horn-clauses-fraction": float(horn.mean()),
-        **summarise("VG", _SPREAD, np.clip(reach, 1, n) - 1, m),
+        **summarise("VG", SPREAD, np.clip(reach, 1, n) - 1, m),
         "counts_estimated": estimated,
     }
 
@@ -92,7 +91,7 @@ GROUPS = (
             *names("POSNEG-RATIO-VAR", _BY_DEVIATION),
             *names("HORNY-VAR", _USUAL),
             "horn-clauses-fraction",
-            *names("VG", _SPREAD),
+            *names("VG", SPREAD),
         ),
         details={"counts_estimated": bool},
         steps=("reduce",),

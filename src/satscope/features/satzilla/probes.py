@@ -10,16 +10,15 @@ from satscope.features.group import Group
 from satscope.features.satzilla.diameter import eccentricities
 from satscope.features.satzilla.relaxation import relaxed
 from satscope.features.subject import Subject, Values
-from satscope.features.summary import names, summarise
+from satscope.features.summary import SPREAD, names, summarise
 from satscope.formula.generators.dice import Dice
 from satscope.solvers.cdcl import learning
 from satscope.solvers.descents import descents
 from satscope.solvers.dives import greedy_dive, random_dives
 from satscope.solvers.surveys import survey
 
-_SPREAD = ("mean", "coeff-variation", "min", "max")
-_DIAMETER = (*_SPREAD, "entropy")
-_QUANTILES = (*_SPREAD, "q90", "q10", "q75", "q25", "q50")
+_DIAMETER = (*SPREAD, "entropy")
+_QUANTILES = (*SPREAD, "q90", "q10", "q75", "q25", "q50")
 _DEPTHS = {f"vars-reduced-depth-{depth}": depth for depth in (1, 4, 16, 64, 256)}
 _TREE = ("lobjois-mean-depth-over-vars", "lobjois-log-num-nodes-over-vars")
 _MOMENTS = {"Mean": "mean", "CoeffVariance": "coeff-variation"}
@@ -82,7 +81,7 @@ def _linear_relaxation(subject: Subject) -> Values:
         return {"lp_status": "skipped"}
     optimum, vertex = solution
     slack = np.minimum(vertex, 1 - vertex).clip(0).round(9)
-    return summarise("LPSLack", _SPREAD, slack) | {
+    return summarise("LPSLack", SPREAD, slack) | {
         "LP_OBJ": float(optimum / formula.clauses),
         "lpIntRatio": float(np.mean(slack == 0)),
     }
@@ -135,7 +134,7 @@ def _group(
 
 _CL = (*names("cl-num", _QUANTILES), *names("cl-size", _QUANTILES))
 _SP = (*names("SP-bias", _QUANTILES), *names("SP-unconstraint", _QUANTILES))
-_LP = ("LP_OBJ", *names("LPSLack", _SPREAD), "lpIntRatio")
+_LP = ("LP_OBJ", *names("LPSLack", SPREAD), "lpIntRatio")
 
 GROUPS = (
     _group("diameter", 1, _diameter, names("DIAMETER", _DIAMETER)),
