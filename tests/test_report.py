@@ -156,6 +156,16 @@ def test_random_families_are_compared_with_the_others(tmp_path, families, verdic
     assert kinds[Claim.BELOW_RANDOM] == verdict
 
 
+def test_the_finding_on_long_clauses_names_the_file_that_counts_them(tmp_path):
+    rows = features(["a"]).assign(long_clauses=[0, 4, 0])
+    schema = SCHEMA | {"long_clauses": int}
+    write_table(tmp_path / "features.parquet", rows, SETTINGS, schema=schema)
+    finding = structure.section(Run(tmp_path)).findings[-1]
+    assert finding.headline == "The graphs of 1 instance leave out long clauses."
+    column, file = re.search(r"column (\w+) of (\S+)", finding.detail).groups()
+    assert pd.read_parquet(tmp_path / file)[column].sum() == 4
+
+
 def test_each_table_and_figure_of_the_page_has_its_files(full):
     blocks = re.findall(r'id="(table|figure)-([\w-]+)"', (full / "report.html").read_text())
     suffixes = {"table": ["tex", "csv"], "figure": ["pdf"]}

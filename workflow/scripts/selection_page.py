@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 from satscope.pipeline.jobs import job
-from satscope.report.sections.selection import write_page
+from satscope.report.selection import write_page
 
 results = Path(sys.argv[1])
 with job():

@@ -14,7 +14,7 @@ ROWS = alt.NamedData("rows")
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000")
-GREY = "#b4bac2"
+GREY, DARK_GREY = "#b4bac2", "#57606a"
 
 MAX_PANELS = 96
 _WIDTH = 950

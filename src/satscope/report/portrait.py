@@ -46,7 +46,7 @@ def _communities(tables: Tables, values: Mapping[str, object]) -> Section:
         for axis, name in ((alt.X, "x"), (alt.Y, "y"))
     )
     base = alt.Chart().encode(x, y)
-    links = base.transform_filter("isValid(datum.x2)").mark_rule(color="#57606a")
+    links = base.transform_filter("isValid(datum.x2)").mark_rule(color=charts.DARK_GREY)
     links = links.encode(
         x2="x2:Q",
         y2="y2:Q",

@@ -56,6 +56,14 @@ def share(holds: "pd.Series[bool]") -> str:
     return f"{holds.sum():,} of {len(holds):,} ({holds.mean():.0%})"
 
 
+def interval_text(row: pd.Series, score: str, number: str) -> str:
+    """`low to high` for a score in `row`, with each end in the format `number`."""
+    if pd.isna(row[score]):
+        return ""
+    low, high = row[f"{score}_low"], row[f"{score}_high"]
+    return " to ".join("−∞" if pd.isna(end) else format(end, number) for end in (low, high))
+
+
 def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 

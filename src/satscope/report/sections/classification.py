@@ -192,7 +192,9 @@ def _accuracy_figure(scores: pd.DataFrame) -> Figure:
     x = alt.X("accuracy:Q", title="accuracy (% of formulas)")
     points = base.mark_point(filled=True, size=60, opacity=1).encode(
         x.scale(domain=[0, 1]).axis(format="%", tickCount=10),
-        alt.Color("role:N", title=None).scale(domain=roles, range=[*charts.COLOURS[:2], "#57606a"]),
+        alt.Color("role:N", title=None).scale(
+            domain=roles, range=[*charts.COLOURS[:2], charts.DARK_GREY]
+        ),
         alt.Shape("role:N", title=None).scale(domain=roles, range=["square", "diamond", "circle"]),
     )
     bars = base.mark_rule(color=charts.GREY, strokeWidth=2)

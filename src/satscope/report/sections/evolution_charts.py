@@ -46,7 +46,7 @@ def by_family(feature: str, cohorts: Mapping[str, pd.DataFrame]) -> Figure:
         alt.Chart()
         .transform_aggregate(instances="max(instances)")
         .transform_calculate(label="'n = ' + format(datum.instances, ',')")
-        .mark_text(align="left", baseline="top", x=4, y=4, fontSize=10, color="#57606a")
+        .mark_text(align="left", baseline="top", x=4, y=4, fontSize=10, color=charts.DARK_GREY)
         .encode(text="label:N")
     )
     lines = _lines(_base(rows), feature, "family:N")

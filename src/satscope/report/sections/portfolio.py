@@ -11,7 +11,7 @@ from satscope.report.claims import Claim, nearly_as_many
 from satscope.report.run import Run
 from satscope.report.sections.set_selection import selection_parts
 from satscope.report.sections.unmatched import unmatched_parts
-from satscope.report.wording import count, set_label
+from satscope.report.wording import count, interval_text, set_label
 
 _TITLE = "Portfolio"
 _KINDS = {
@@ -85,13 +85,6 @@ def _label(row: pd.Series, several_sets: bool) -> str:
     if row["role"] == "fold best":
         return f"{row['selector']}, {row['validation']}"
     return f"{row['solver']} (single best)" if row["role"] == "single best" else row["selector"]
-
-
-def interval_text(row: pd.Series, score: str, number: str) -> str:
-    if pd.isna(row[score]):
-        return ""
-    low, high = row[f"{score}_low"], row[f"{score}_high"]
-    return " to ".join("−∞" if pd.isna(end) else format(end, number) for end in (low, high))
 
 
 def _folds(scores: pd.DataFrame) -> Iterator[Paragraph]:
@@ -172,7 +165,8 @@ def _figure(scores: pd.DataFrame) -> Figure:
     points = base.mark_point(filled=True, size=60, opacity=1).encode(
         alt.X("gain:Q", title="PAR-10 saved against the single best (s); further right is better"),
         alt.Color("kind:N", title=None).scale(
-            domain=kinds, range=[charts.COLOURS[1], charts.COLOURS[2], charts.COLOURS[0], "#57606a"]
+            domain=kinds,
+            range=[charts.COLOURS[1], charts.COLOURS[2], charts.COLOURS[0], charts.DARK_GREY],
         ),
         alt.Shape("kind:N", title=None).scale(
             domain=kinds, range=["square", "triangle-up", "diamond", "circle"]

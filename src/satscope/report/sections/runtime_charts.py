@@ -48,7 +48,7 @@ def cactus(results: pd.DataFrame, solvers: list[str], cutoff: float) -> Figure:
         mark = charts.key(len(entries), _VIRTUAL)
         fastest = solved.groupby("instance")["par2"].min()
         curves.append({"solver": _VIRTUAL, "mark": mark} | _curve(fastest, high))
-        looks[mark] = ("#57606a", [1, 3])
+        looks[mark] = (charts.DARK_GREY, [1, 3])
     if solved["instance"].nunique() > _CURVE_POINTS:
         caption += f" A line is drawn through at most {_CURVE_POINTS} of its points."
     rows = pd.DataFrame(curves).rename_axis("curve").reset_index()
@@ -119,7 +119,7 @@ def _panels(best: str, panels: int, low: float, cutoff: float, legend: bool) -> 
     axis = _time_axis(low, cutoff, side)
     answers = [*_ANSWERS.values(), "unknown"]
     shown = alt.Legend(title=None, symbolOpacity=1) if legend else None
-    colours = [*charts.COLOURS[:2], "#57606a" if legend else charts.COLOURS[0]]
+    colours = [*charts.COLOURS[:2], charts.DARK_GREY if legend else charts.COLOURS[0]]
     points = (
         alt.Chart()
         .mark_point(filled=True, size=side // 9, opacity=0.65)
@@ -139,7 +139,7 @@ def _panels(best: str, panels: int, low: float, cutoff: float, legend: bool) -> 
     )
     once = alt.Chart().transform_aggregate(points="count()")
     start, limit, end = (alt.datum(at) for at in (low, cutoff, 2 * cutoff))
-    dotted = once.mark_rule(color="#57606a", strokeDash=[1, 3])
+    dotted = once.mark_rule(color=charts.DARK_GREY, strokeDash=[1, 3])
     guides = [
         once.mark_rule(color=charts.GREY).encode(x=start, y=start, x2=end, y2=end),
         dotted.encode(x=limit),

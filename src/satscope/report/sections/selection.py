@@ -1,7 +1,6 @@
-"""The selectors on one scenario, and the page that holds them."""
+"""The selectors on one scenario."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 import altair as alt
@@ -9,18 +8,11 @@ import pandas as pd
 
 from satscope.report import charts
 from satscope.report.blocks import Block, Column, Figure, Finding, Listing, Paragraph, Section
-from satscope.report.page import publish
 from satscope.report.run import Run
-from satscope.report.sections.portfolio import interval_text
-from satscope.report.wording import count, listed
-from satscope.tables.aslib import summarise_holes
+from satscope.report.wording import count, interval_text, listed
 
 _TITLE = "Selectors"
 _BASELINES = ("single best", "virtual best")
-_LEAD = (
-    "Each selector is tested on instances that it has not seen, and pays for its features. PAR-10 "
-    "is the mean time, with an unsolved instance counted as ten times the cutoff."
-)
 _COLUMNS = (
     Column("label", "Selector"),
     Column("solved", "Solved", ",d"),
@@ -32,12 +24,6 @@ _AGAINST_FOREST = (
     Column("gain_over_forest", "Saved against the forest (s)", "z,.2f", in_latex=False),
     Column("forest_interval", "95% interval", "s", in_latex=False),
 )
-
-
-def write_page(tables: Path, page: Path, paper: Path) -> None:
-    run = Run(tables)
-    sections = [section(run), *_hole_sections(run.rows("selection_holes"))]
-    publish("Algorithm selection", _LEAD, sections, page, paper)
 
 
 def section(run: Run) -> Section:
@@ -77,11 +63,7 @@ def _findings(scores: pd.DataFrame) -> Iterator[Finding]:
         )
         return
     selectors = by_name.drop(list(_BASELINES))
-    row = (
-        selectors.filter(["auto"], axis=0).iloc[0]
-        if "auto" in selectors.index
-        else selectors.iloc[0]
-    )
+    row = selectors.loc[["auto"] if "auto" in selectors.index else selectors.index].iloc[0]
     name = row["selector"]
     yield Finding(
         f"The selector {name} {_verdict(row, 'gain')} the single best solver.",
@@ -128,17 +110,3 @@ def _figure(scores: pd.DataFrame) -> Figure:
     chart = bars + base.mark_rule().encode(x="gain_low:Q", x2="gain_high:Q")
     caption = "Longer is better. The lines are paired 95% intervals."
     return Figure("selection-gain", "Every selector against the single best", caption, chart, rows)
-
-
-def _hole_sections(holes: pd.DataFrame) -> Iterator[Section]:
-    if holes.empty:
-        return
-    lines = summarise_holes(holes)
-    finding = Finding(
-        f"The scenario’s files have {count(len(lines), 'kind')} of hole.",
-        "The section on holes names each, with what is assumed in its place.",
-        "caveat",
-    )
-    columns = [Column(name, name.capitalize()) for name in holes.columns]
-    listing = Listing("selection-holes", "Every hole", "", columns, holes)
-    yield Section("Holes", [finding], [*map(Paragraph, lines), listing])

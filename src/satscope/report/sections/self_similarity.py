@@ -146,7 +146,7 @@ def _chart(
     fit_end = (
         alt.Chart()
         .transform_aggregate(curves="count()")
-        .mark_rule(color="#57606a", strokeDash=[1, 3])
+        .mark_rule(color=charts.DARK_GREY, strokeDash=[1, 3])
         .encode(x=alt.datum(fit_radius))
     )
     layers = alt.layer(fit_end, lines, data=charts.ROWS, width=width, height=round(width * 0.68))

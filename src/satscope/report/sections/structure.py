@@ -85,7 +85,7 @@ def _findings(rows: pd.DataFrame) -> Iterator[Finding]:
         yield Finding(
             f"The graphs of {count(capped, 'instance')} leave out long clauses.",
             "A clause longer than “structure.max_clause_length” adds no edges, which affects Q "
-            "and both dimensions. The column long_clauses of instances.csv counts them.",
+            "and both dimensions. The column long_clauses of features.parquet counts them.",
         )
 
 
