@@ -52,3 +52,9 @@ def test_output_follows_its_suffix_and_never_replaces_a_formula(tmp_path):
 def test_help_and_the_package_import_no_heavy_library():
     code = "import sys, satscope.cli.main; print({'numpy', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_setting_without_its_option_is_not_taken_for_a_file():
+    result = satscope("features", "a.cnf", "--config", "seed=1", "structure.fit_radius=4")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "its own --config" in result.stderr

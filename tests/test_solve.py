@@ -97,3 +97,8 @@ def test_unsat_and_unknown_have_their_exit_codes(tmp_path):
     write_dimacs(generate("pigeonhole", holes=16, shuffle=True), tmp_path / "hard.cnf")
     result = satscope("solve", tmp_path / "hard.cnf", "--time-limit", 0.3)
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "s UNKNOWN")
+
+
+def test_a_solver_that_no_schedule_names_is_not_ignored():
+    with pytest.raises(InputError, match="did you mean 'kissat'"):
+        solve(random_formula(0), solvers={"kisat": "true"})

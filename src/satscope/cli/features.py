@@ -7,6 +7,7 @@ import typer
 
 from satscope.cli.output import FormatOption, OutputOption, SeedOption, check_output, emit
 from satscope.cli.settings import SetOption, SettingsOption, nested
+from satscope.errors import InputError
 from satscope.progress import say
 
 
@@ -31,6 +32,10 @@ def features(
     from satscope.features.settings import FeatureSettings
 
     check_output(output)
+    for word in paths:
+        name, equals, _ = word.partition("=")
+        if equals and name in FeatureSettings.names() and not os.path.lexists(word):
+            raise InputError(f"'{word}' is a setting, and each needs its own --config before it")
     groups = groups_of(feature_set.split(","))
     settings = FeatureSettings.parse({"seed": seed} | nested(config))
     rows = measure_files(paths, groups, settings, threads or os.cpu_count() or 1)

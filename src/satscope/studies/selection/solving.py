@@ -10,6 +10,7 @@ import psutil
 
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
+from satscope.settings import unknown
 from satscope.solvers.builtin import BUILTIN
 from satscope.solvers.runs import Run, Solver, run_solver
 from satscope.solvers.settings import RunLimits
@@ -32,6 +33,9 @@ def solve_formula(
     log: Log = lambda _: None,
 ) -> Run | None:
     """The first run that answers, with a checked model if SAT; None if the time runs out."""
+    named = dict.fromkeys([*(model.header.solvers if model else dict(_DEFAULT)), *_LAST_RESORTS])
+    for name in sorted(set(external) - set(named)):
+        raise InputError(f"no schedule would run it: {unknown('solver', name, named)}")
     solvers = {**BUILTIN, **external}
     deadline, failed = time.monotonic() + seconds, set[str]()
     planned = _turns(formula, model, solvers, seconds, log) if model else _DEFAULT
