@@ -20,9 +20,7 @@ def run(context: typer.Context) -> None:
     satscope run features --cores 8           one table only
     satscope run --configfile my.yaml -n      a dry run with settings from a file
     """
-    from satscope.pipeline.arguments import checked_arguments
-
-    raise typer.Exit(run_workflow(*checked_arguments(context.args)))
+    raise typer.Exit(run_workflow(*context.args))
 
 
 def config(

@@ -27,9 +27,11 @@ def run_workflow(*arguments: str) -> int:
 
     >>> run_workflow("features", "--cores", "4", "--config", "instances=benchmarks")
     """
+    from satscope.pipeline.arguments import checked_arguments
+
     snakefile = workflow_folder() / "Snakefile"
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile)]
-    command += [_DOTTED.sub(_as_mapping, argument) for argument in arguments]
+    command += [_DOTTED.sub(_as_mapping, argument) for argument in checked_arguments(arguments)]
     for index, word in enumerate(command):
         if word == "--profile=slurm" or command[index - 1 : index + 1] == ["--profile", "slurm"]:
             command[index] = word.removesuffix("slurm") + _slurm_profile()
