@@ -147,3 +147,37 @@ paper:
   left_out: []
   # Also follow the structure under learnt clauses, which runs a solver to the last checkpoint.
   evolution: false
+
+# How the clusters of a formula's solutions are found and sized.
+survey:
+  # A formula with at most so many solutions is enumerated instead. 0: always survey.
+  enumeration_limit: 20000
+  # A cluster with at most so many solutions is counted exactly. 0: always estimate.
+  flood_limit: 20000
+  # The survey ends once the last half of its solutions has added at most this share of weight.
+  tolerance: 0.005
+  # Scales the budgets of work. Raise it if surveys are incomplete or sizes still move.
+  effort: 1
+
+# The target `landscape`. An experiment runs on random 3-SAT at each of its sizes and ratios, with so
+# many formulas, whose seeds count up from `seed`. These values are a demonstration;
+# presets/solution-space.yaml has the paper's.
+landscape:
+  experiments: [bias, paths, sizes, ward, complexity, overlaps, frozen]
+  # How uniform each sampler is. Only formulas with 10 to 5,000 solutions can be tested.
+  bias: {variables: [50], ratios: [3.8, 4.0, 4.2], formulas: 8}
+  # How often ballistic search finds a path within a cluster.
+  paths: {variables: [64], ratios: [3.0, 3.4, 3.8, 4.2], formulas: 6}
+  # Estimated against counted sizes, for clusters of up to 100,000 solutions.
+  sizes: {variables: [32, 48], ratios: [3.6, 4.0], formulas: 6}
+  # Dendrograms and distance matrices. The page shows one seed of the largest size.
+  ward: {variables: [64], ratios: [1.0, 4.0, 4.25], formulas: 4}
+  # The number of clusters and the weight of the largest. A peak needs a ratio on each side.
+  complexity: {variables: [24, 32, 48, 64], ratios: [2.6, 3.0, 3.3, 3.6, 3.9, 4.2], formulas: 10}
+  # The overlaps between samples.
+  overlaps: {variables: [32, 64], ratios: [4.0], formulas: 12}
+  # The variables that a walk at T = 0 never flips, and the length of that walk.
+  frozen: {variables: [32, 64, 128], ratios: [4.2, 4.25], formulas: 12}
+  frozen_sweeps: 16384
+  # The number of jobs that share the work: at least your cores. Results do not depend on it.
+  jobs: 4

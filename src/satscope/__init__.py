@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from satscope.graphs.export import to_networkx as to_networkx
     from satscope.pipeline.download.sheet import download as download
     from satscope.pipeline.launch import run_workflow as run_workflow
+    from satscope.sampling import survey_clusters as survey_clusters
     from satscope.selection import evaluate_scenario as evaluate_scenario
     from satscope.selection import export_scenario as export_scenario
     from satscope.solving import solve as solve
@@ -53,6 +54,7 @@ _EXPORTS = {
     "pipeline.download.sheet": ("download",),
     "pipeline.launch": ("run_workflow",),
     "selection": ("evaluate_scenario", "export_scenario"),
+    "sampling": ("survey_clusters",),
     "solving": ("solve", "train_selector"),
     "studies.classification": ("classify_families",),
     "studies.portfolio": ("evaluate_portfolio",),

@@ -83,7 +83,7 @@ class _Notice(event.Listener):  # type: ignore[misc]
 event.register("numba:compile", _Notice())
 
 
-def _instruction(define: Callable[..., Any]) -> Callable[..., Any]:
+def instruction(define: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(define))
 
 
@@ -94,7 +94,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any, pointee: Any
     return builder.bitcast(builder.gep(array.data, [index]), pointee.as_pointer())
 
 
-@_instruction
+@instruction
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]` into the cache. Any index is harmless."""
 
@@ -108,7 +108,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, index), generate
 
 
-@_instruction
+@instruction
 def load_word(_: Any, array: Any, index: Any) -> Any:
     """The eight bytes from `array[index]` on, as a little-endian uint64."""
 
@@ -118,7 +118,7 @@ def load_word(_: Any, array: Any, index: Any) -> Any:
     return types.uint64(array, index), generate
 
 
-@_instruction
+@instruction
 def store_word(_: Any, array: Any, index: Any, word: Any) -> Any:
     """Write a 64-bit word over the eight bytes from `array[index]` on."""
 
@@ -129,7 +129,7 @@ def store_word(_: Any, array: Any, index: Any, word: Any) -> Any:
     return types.void(array, index, types.int64), generate
 
 
-@_instruction
+@instruction
 def trailing_zeros(_: Any, word: Any) -> Any:
     """The number of zero bits below the lowest set bit of a 64-bit word; 64 for zero."""
 
@@ -139,7 +139,7 @@ def trailing_zeros(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
-@_instruction
+@instruction
 def count_ones(_: Any, word: Any) -> Any:
     """The number of set bits in a 64-bit word."""
 

@@ -6,7 +6,17 @@ from typing import Annotated
 import typer
 
 from satscope import __version__
-from satscope.cli import download, features, generate, inspect, select, solve, upkeep, workflow
+from satscope.cli import (
+    download,
+    features,
+    generate,
+    inspect,
+    landscape,
+    select,
+    solve,
+    upkeep,
+    workflow,
+)
 from satscope.errors import reported
 
 app = typer.Typer(
@@ -19,6 +29,8 @@ app = typer.Typer(
 app.command()(features.features)
 app.command()(inspect.inspect)
 app.command()(solve.solve)
+app.command()(landscape.sample)
+app.command()(landscape.clusters)
 app.command()(download.download)
 app.add_typer(generate.app, name="generate")
 select.app.command()(solve.train)

@@ -111,6 +111,33 @@ def satisfied(formula: Formula, assignment: Assignment) -> NDArray[np.bool_]:
     return np.diff(true_before[formula.starts]) > 0
 
 
+def are_models(formula: Formula, solutions: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """For rows with a value for each variable from 1, checked 64 at a time."""
+    padded = np.pad(solutions.T, ((1, 0), (0, -len(solutions) % 64)))
+    words = np.packbits(np.ascontiguousarray(padded), axis=1).view(np.uint64)
+    holds = np.empty(words.shape[1], np.uint64)
+    _check_words(formula.literals, formula.starts, np.ascontiguousarray(words.T), holds)
+    return np.unpackbits(holds.view(np.uint8), count=len(solutions)).view(np.bool_)
+
+
+@kernel
+def _check_words(
+    literals: NDArray[np.int32],
+    starts: Indices,
+    words: NDArray[np.uint64],
+    holds: NDArray[np.uint64],
+) -> None:
+    for row in range(len(holds)):
+        values, every = words[row], ~np.uint64(0)
+        for clause in range(len(starts) - 1):
+            some = np.uint64(0)
+            for at in range(starts[clause], starts[clause + 1]):
+                value = values[abs(literals[at])]
+                some |= value if literals[at] > 0 else ~value
+            every &= some
+        holds[row] = every
+
+
 @kernel
 def _encode(literals: NDArray[np.int32], codes: Indices) -> None:
     for at in range(len(literals)):

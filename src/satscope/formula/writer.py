@@ -31,8 +31,12 @@ def write_dimacs(
     lines = [f"c {line}\n" for comment in comments for line in comment.splitlines()]
     lines.append(f"p cnf {formula.variables} {formula.clauses}\n")
     target.write("".join(lines).encode(errors="backslashreplace"))
+    write_clauses(formula, target)
+
+
+def write_clauses(formula: Formula, stream: BinaryIO) -> None:
     for block in _text(formula, _LF):
-        target.write(block)
+        stream.write(block)
 
 
 def gbd_hash(formula: Formula) -> str:
