@@ -16,6 +16,7 @@ include: "workflow/rules/classification.smk"
 include: "workflow/rules/portfolio.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/selection.smk"
+include: "workflow/rules/landscape.smk"
 include: "workflow/rules/paper.smk"
 
 
@@ -31,6 +32,7 @@ rule everything:
     input:
         rules.all.input,
         rules.selection.output,
+        rules.landscape.output,
 
 
 onstart:

@@ -165,7 +165,7 @@ survey:
 landscape:
   experiments: [bias, paths, sizes, ward, complexity, overlaps, frozen]
   # How uniform each sampler is. Only formulas with 10 to 5,000 solutions can be tested.
-  bias: {variables: [50], ratios: [3.8, 4.0, 4.2], formulas: 8}
+  bias: {variables: [20, 50], ratios: [3.8, 4.0, 4.2], formulas: 8}
   # How often ballistic search finds a path within a cluster.
   paths: {variables: [64], ratios: [3.0, 3.4, 3.8, 4.2], formulas: 6}
   # Estimated against counted sizes, for clusters of up to 100,000 solutions.

@@ -15,10 +15,11 @@ from typing import Any
 
 from satscope.atomic import write_text
 from satscope.errors import InputError
-from satscope.pipeline import lock
+from satscope.pipeline import landscape, lock
 from satscope.pipeline.record import Record
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.stages import STAGES
+from satscope.studies.landscape.experiments import EXPERIMENTS
 from satscope.tables.store import digest
 
 PRUNE_COLUMNS = {"kind": str, "kept": int, "unused": int, "unused_mb": float}
@@ -30,7 +31,7 @@ _LEFT_BY_A_KILL = re.compile(r"\.[0-9a-f]{12}\.partial\.\w+")
 
 def note_use(settings: Settings) -> None:
     """Covers every stage, since running one target does not give up the others' results."""
-    methods: list[str] = []
+    methods = [landscape.method(name, settings) for name in EXPERIMENTS]
     whole_kinds = []
     for stage in STAGES.values():
         try:

@@ -151,11 +151,13 @@ class Grid(Section):
 
 
 _GRIDS = {
-    "bias": Grid(variables=(50,), ratios=(3.8, 4.0, 4.2), formulas=8),
+    "bias": Grid(variables=(20, 50), ratios=(3.8, 4.0, 4.2), formulas=8),
     "paths": Grid(variables=(64,), ratios=(3.0, 3.4, 3.8, 4.2), formulas=6),
     "sizes": Grid(variables=(32, 48), ratios=(3.6, 4.0), formulas=6),
     "ward": Grid(variables=(64,), ratios=(1.0, 4.0, 4.25), formulas=4),
-    "complexity": Grid(variables=(24, 32, 48, 64), ratios=(2.6, 3.0, 3.3, 3.6, 3.9, 4.2), formulas=10),
+    "complexity": Grid(
+        variables=(24, 32, 48, 64), ratios=(2.6, 3.0, 3.3, 3.6, 3.9, 4.2), formulas=10
+    ),
     "overlaps": Grid(variables=(32, 64), ratios=(4.0,), formulas=12),
     "frozen": Grid(variables=(32, 64, 128), ratios=(4.2, 4.25), formulas=12),
 }

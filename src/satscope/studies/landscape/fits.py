@@ -44,7 +44,7 @@ def _vertex(ratios: Floats, means: Floats) -> float:
 def frozen_limits(frozen: pd.DataFrame) -> pd.DataFrame:
     """Fit limit + amplitude * sweeps^-exponent to the mean curve of each size and ratio.
 
-    A curve that falls too slowly to show its limit, or is too short, gets nulls.
+    A curve gets nulls if it is too short, or if its fit has further to fall than it has fallen.
     """
     found = []
     for (variables, ratio), rows in frozen.groupby(["variables", "ratio"]):
@@ -65,6 +65,6 @@ def _power_law(times: Floats, shares: Floats) -> dict[str, float]:
     fits = [nnls(np.column_stack((np.ones_like(times), times**-b)), shares) for b in _EXPONENTS]
     best = int(np.argmin([residual for _, residual in fits]))
     limit, amplitude = fits[best][0]
-    if best == 0 or (limit == 0 and shares[-1] > 0):
+    if shares[-1] - limit > np.ptp(shares):
         return {}
     return {"limit": limit, "amplitude": amplitude, "exponent": _EXPONENTS[best]}
