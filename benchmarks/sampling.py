@@ -143,9 +143,7 @@ def probsat(arguments: argparse.Namespace) -> None:
     asat, start = Asat(formula), time.process_time()
     asat.search(0, 40_000_000)
     ours = asat.flips / (time.process_time() - start)
-    print(
-        f"Accepted flips a second: ASAT {ours:,.0f}, probSAT {theirs:,.0f}, {ours / theirs:.1f} to 1"
-    )
+    print(f"Flips a second: ASAT {ours:,.0f}, probSAT {theirs:,.0f}, {ours / theirs:.1f} to 1")
 
 
 def main() -> None:

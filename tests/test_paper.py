@@ -19,7 +19,7 @@ from satscope.report.run import Run
 from satscope.report.sections.published import learning_listing
 from satscope.tables.parquet import read_table
 
-PRESETS = sorted((workflow_folder() / "presets").glob("*.yaml"))
+PRESETS = sorted((workflow_folder() / "presets").glob("sat-*.yaml"))
 QUICK = {"classification": {"forest_trees": 50}, "portfolio": {"resamples": 200}}
 # Solver a solves only the randoms, and b only the pigeons; their features cost 9.5 of the 10 s.
 IDS = [f"race/{family}/{family}{n}.cnf" for family in ("random", "pigeons") for n in range(12)]

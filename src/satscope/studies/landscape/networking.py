@@ -1,7 +1,7 @@
 """Ballistic networking: which solutions are joined by a path of single flips.
 
 The paper walks away from two solutions and tries ballistic paths between all their descendants.
-Here every solution's descendants are drawn towards one common anchor, ever more strictly, until
+Here every solution's descendants are drawn towards a common anchor, ever more strictly, until
 the walk is ballistic. Those that end in the same place are joined, so no pair is ever tried.
 """
 
@@ -15,7 +15,8 @@ from satscope.solvers.walkers import FAIR, LANES, Solutions, Walkers
 
 Labels = NDArray[np.intp]
 _COOLING = (FAIR, 24, 16, 12, 8, 4, 2, 1, 0)
-_PATIENCE = 3  # rounds in a row that join nothing, before the walks get longer
+_MAX_PAIRED = 3000
+_PATIENCE = 4  # rounds in a row that join nothing, before the walks get longer
 
 
 def fingerprints(solutions: Solutions) -> NDArray[np.void]:
@@ -33,18 +34,25 @@ def network(
     block that were made.
     """
     renamed, sweeps, idle, work = np.arange(labels.max() + 1), 1, 0, 0
+    rounds = 0
     while sweeps <= longest and renamed.max():
         groups = labels.max() + 1
         lanes = -(-2 * groups // LANES) * LANES
-        chosen = _members(labels, np.arange(lanes) % groups, random)
-        # The largest group is the likeliest to be the others' cluster too.
-        target = np.bincount(renamed).argmax() if idle % 2 == 0 else random.integers(groups)
-        anchor = solutions[_members(labels, np.array([target]), random)]
+        owners = np.arange(lanes) % groups
+        chosen, anchors = (
+            _members(labels, wanted, random) for wanted in (owners, np.arange(groups))
+        )
+        if rounds % 2 and groups <= _MAX_PAIRED:  # half to the nearest other group, half stay
+            targets = np.where(
+                np.arange(lanes) // groups % 2, _nearest(solutions, labels)[owners], owners
+            )
+        else:  # the largest group is the likeliest to be the others' cluster too
+            targets = np.full(lanes, np.bincount(renamed).argmax())
         walkers = Walkers(index, solutions[chosen])
-        walkers.sweep(_COOLING, sweeps, int(random.integers(2**62)), anchor)
-        work += len(_COOLING) * sweeps * lanes // LANES
-        solutions = np.concatenate((walkers.solutions, anchor))
-        labels = np.append(labels[chosen], target)
+        walkers.sweep(_COOLING, sweeps, int(random.integers(2**62)), solutions[anchors[targets]])
+        work, rounds = work + len(_COOLING) * sweeps * lanes // LANES, rounds + 1
+        solutions = np.concatenate((walkers.solutions, solutions[anchors]))
+        labels = np.append(owners, np.arange(groups))
         _, first, places = np.unique(
             fingerprints(solutions), return_index=True, return_inverse=True
         )
@@ -55,6 +63,17 @@ def network(
         if idle == _PATIENCE:
             sweeps, idle = 4 * sweeps, 0
     return renamed, work
+
+
+def _nearest(solutions: Solutions, labels: Labels) -> Labels:
+    """For each group, the other one whose mean solution is closest, in exact arithmetic."""
+    sizes = np.bincount(labels)
+    ordered = solutions[np.argsort(labels, kind="stable")]
+    sums = np.add.reduceat(ordered, np.cumsum(sizes) - sizes, dtype=np.int64)
+    means = (8 * sums // sizes[:, None]).astype(np.float32)
+    distances = np.square(means).sum(axis=1) - 2 * means @ means.T
+    np.fill_diagonal(distances, np.inf)
+    return np.asarray(distances.argmin(axis=1))
 
 
 def _members(labels: Labels, wanted: Labels, random: np.random.Generator) -> Labels:

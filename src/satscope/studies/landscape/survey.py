@@ -15,11 +15,13 @@ from satscope.studies.landscape.networking import fingerprints, network
 from satscope.studies.landscape.settings import SurveySettings
 from satscope.studies.landscape.sizes import INTEGRATION_SWEEPS, flood, integrate
 
+VERSION = 1  # raise it whenever a survey's values change, so that stored trials are not served
 MAX_VARIABLES = 100_000
-_FEWEST, _MOST = 512, 16_384  # solutions in a survey
+_FEWEST, _MOST = 512, 50_000  # solutions in a survey
 _WHILE_CHEAP = 4096, 2e6  # the first round goes on to so many solutions, within so many flips
 _KEPT = 16  # members of a cluster that take part in networking
 _ROUGH, _LIGHT = 4, 256  # sweeps a level: in a first estimate, and at most for a light cluster
+_WELL_SIZED, _HEAVY = 400, 64  # of the largest clusters
 _SETTLED = 0.02  # the change in ln(size) at which an estimate stands
 _WORK = 2e11  # literals read, in all
 _CELLS = 1 << 28  # variables times solutions, in any one array
@@ -65,8 +67,10 @@ def survey(formula: Formula, settings: SurveySettings, seed: int = 0) -> Landsca
     while batch:
         state.add(np.array(batch), drawn)
         drawn += len(batch)
+        # Until the large clusters are sized well, the small ones seem to weigh more than they do.
+        state.settle(0.1)
         if drawn >= _FEWEST and state.late_weight(drawn) <= settings.tolerance:
-            state.settle()
+            state.settle(0.7, join_patiently=True)
             if state.late_weight(drawn) <= settings.tolerance:
                 return landscape("complete", state.clusters, drawn)
         batch = list(islice(source, drawn // 2)) if drawn < most and state.sweeps_left > 0 else []
@@ -104,32 +108,47 @@ class _Survey:
             unsized, 1, self._affordable(_ROUGH, 64 * INTEGRATION_SWEEPS * len(unsized))
         )
         self._flood([c for c in unsized if c.log_size < np.log(max(1, self.settings.flood_limit))])
-        while rough := [
-            c for c in self.clusters if not c.exact and c.sweeps < _LIGHT and c.change > _SETTLED
-        ]:
+        while rough := self._rough():
             sweeps = min(cluster.sweeps for cluster in rough)
             rough = [cluster for cluster in rough if cluster.sweeps == sweeps]
             if self._affordable(4 * sweeps, 64 * INTEGRATION_SWEEPS * len(rough)) < 4 * sweeps:
                 break
             self._integrate(rough, 1, 4 * sweeps)
 
-    def settle(self) -> None:
-        """Lengthen the walks where the weight is least sure; they may turn out to join clusters."""
-        self._join(self.clusters, 1024)
+    def _rough(self) -> list[Cluster]:
+        """The clusters whose size still moves in short walks. Of very many, only the heaviest."""
+        ranked = sorted(self.clusters, key=lambda cluster: -cluster.log_size)[:_WELL_SIZED]
+        return [c for c in ranked if not c.exact and c.sweeps < _LIGHT and c.change > _SETTLED]
+
+    def settle(self, share: float, join_patiently: bool = False) -> None:
+        """Lengthen the walks where the weight is least sure; they may turn out to join clusters.
+
+        It spends at most that `share` of what is left for this.
+        """
+        self._join_heaviest(1024 if join_patiently else 256)
+        reserve = (1 - share) * self.settling_left
         while True:
             doubts = weights_of(self.clusters) * [
                 max(c.change, 0.1 * (0 < c.sweeps < 1024)) for c in self.clusters
             ]
             costs = np.array([4 * max(1, c.sweeps) * INTEGRATION_SWEEPS for c in self.clusters])
-            doubts[costs > self.settling_left] = 0
+            doubts[costs > self.settling_left - reserve] = 0
             if doubts.sum() < _SETTLED:
                 break
             chosen = int(np.argmax(doubts / np.sqrt(costs)))
             self.settling_left -= costs[chosen]
             self._integrate([self.clusters[chosen]], WORDS, 4 * self.clusters[chosen].sweeps)
             if self.clusters[chosen].change > 0.5:
-                self._join(self.clusters, 16)
-        self._join(self.clusters, 256)
+                self._join_heaviest(16)
+        self._join_heaviest(256)
+        if join_patiently:
+            self._join(self.clusters, 256)
+
+    def _join_heaviest(self, longest: int) -> None:
+        """A heavy cluster that is listed twice counts twice, so those get many walkers each."""
+        ranked = sorted(self.clusters, key=lambda cluster: -cluster.log_size)
+        self._join(ranked[:_HEAVY], longest)
+        self.clusters += ranked[_HEAVY:]
 
     def _join(self, clusters: list[Cluster], longest: int) -> None:
         kept = [
