@@ -13,6 +13,7 @@ from satscope.formula.cnf import Formula
 from satscope.graphs.covering import cover_cvig, cover_vig
 from satscope.kernel import kernel
 
+CURVES_VERSION = 1  # raise it whenever `curves` changes its values
 COVERS = {"vig": cover_vig, "cvig": cover_cvig}
 
 

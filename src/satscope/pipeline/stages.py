@@ -32,7 +32,9 @@ def _feature_tasks(settings: Settings) -> list[Task]:
 
 def _cover_tasks(settings: Settings) -> list[Task]:
     method = settings.pick(["structure.max_clause_length", "structure.max_radius"])
-    return [Task.computing("covers", {"version": 1, **method}, structure.curves)]
+    return [
+        Task.computing("covers", {"version": structure.CURVES_VERSION, **method}, structure.curves)
+    ]
 
 
 def _evolution_tasks(settings: Settings) -> list[Task]:
@@ -42,7 +44,11 @@ def _evolution_tasks(settings: Settings) -> list[Task]:
 
     used = [name for group in evolution.GROUPS for name in group.settings]
     method = settings.pick([*used, "evolution.clauses"]) | {
-        "version": [1, learnts.VERSION, *(group.version for group in evolution.GROUPS)]
+        "version": [
+            evolution.VERSION,
+            learnts.VERSION,
+            *(group.version for group in evolution.GROUPS),
+        ]
     }
     return [
         Task.computing(f"evolution/{n}", method | {"conflicts": n}, partial(checkpoint, n))

@@ -19,6 +19,7 @@ from satscope.formula.simplify import (
 from satscope.kernel import below, kernel, scramble
 from satscope.solvers.learnts import learn
 
+VERSION = 1  # raise it whenever the values change
 GROUPS = [group for group in SETS["structure"] if group.name != "clause_variable_ratio"]
 ADDED = ("learnt", "random")
 

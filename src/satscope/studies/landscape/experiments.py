@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from satscope.studies.landscape import bias, geometry, walks
+from satscope.solvers import asat
+from satscope.studies.landscape import bias, geometry, survey, walks
 from satscope.studies.landscape.trial import NoResultError, Outcome, Trial
 
-VERSION = 1  # raise it whenever the values of a survey, a sampler or the generator change
+VERSION = (1, survey.VERSION, asat.VERSION)  # raise the first if another sampler's values change
 
 
 @dataclass(frozen=True)
