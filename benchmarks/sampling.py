@@ -30,10 +30,11 @@ print(counter.count())
 UNIGEN = """
 import json, sys, time, pyunigen
 clauses, start, drawn = json.load(sys.stdin), time.process_time(), 0
-sampler = pyunigen.Sampler()
-for clause in clauses:
-    sampler.add_clause(clause)
-drawn = len(sampler.sample(num=int(sys.argv[1]))[2])
+while drawn < int(sys.argv[1]):  # it slows down when asked for more than 100 at once
+    sampler = pyunigen.Sampler(seed=drawn + 1)
+    for clause in clauses:
+        sampler.add_clause(clause)
+    drawn += len(sampler.sample(num=100)[2])
 print(drawn / (time.process_time() - start))
 """
 
@@ -125,7 +126,7 @@ def ganak(arguments: argparse.Namespace) -> None:
 
 def unigen(arguments: argparse.Namespace) -> None:
     print_row(["N", "ratio", "our samples a second", "UniGen's", "ratio"], header=True)
-    for variables, ratio in ((50, 3.0), (50, 4.0), (100, 4.0)):
+    for variables, ratio in ((50, 4.0), (100, 4.0)):
         formula = next(satisfiable(variables, ratio))
         ours = 10_000 / timed_samples(formula, 10_000)[0]
         theirs = ask(arguments.peers, UNIGEN, formula, arguments.limit, str(arguments.samples))
