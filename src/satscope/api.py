@@ -13,7 +13,7 @@ from satscope.features.groups import columns_of, groups_of
 from satscope.features.settings import FeatureSettings
 from satscope.features.subject import Subject, Values
 from satscope.formula.cnf import Formula
-from satscope.formula.dimacs import read_dimacs
+from satscope.formula.dimacs import FilePath, as_formula
 from satscope.formula.files import printable
 from satscope.formula.writer import gbd_hash
 
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from satscope.solvers.runs import Run
-
-FilePath = str | os.PathLike[str]
 
 
 def extract_features(
@@ -39,7 +37,7 @@ def extract_features(
     >>> extract_features("a.cnf", seed=1, structure={"fit_radius": 8})["dim_vig"]
     """
     groups, checked = groups_of([feature_set]), FeatureSettings.parse(settings)
-    formula = _formula(source)
+    formula = as_formula(source)
     if details:
         extract.warm_up(groups, checked)
     values = extract.measure(formula, groups, checked)
@@ -68,7 +66,7 @@ def feature_table(
 def cover_curves(source: Formula | FilePath, **settings: Any) -> dict[str, list[int]]:
     """N(1), N(2), ... under the keys `vig` and `cvig`."""
     checked = FeatureSettings.parse(settings)
-    return structure.curves(Subject(_formula(source), checked))
+    return structure.curves(Subject(as_formula(source), checked))
 
 
 def inspect_formula(
@@ -84,7 +82,7 @@ def inspect_formula(
     from satscope.studies.portrait import portray
 
     groups = groups_of(["structure", *feature_set.split(",")])
-    checked, formula = FeatureSettings.parse(settings), _formula(source)
+    checked, formula = FeatureSettings.parse(settings), as_formula(source)
     name = title or ("A formula" if isinstance(source, Formula) else Path(source).name)
     size = f"{formula.variables:,} variables and {formula.clauses:,} clauses"
     lead = "; ".join([size, f"GBD hash {gbd_hash(formula)}", *formula.notes]) + "."
@@ -99,7 +97,7 @@ def write_graphml(
 
     from satscope.graphs.export import to_networkx
 
-    subject = Subject(_formula(source), FeatureSettings.parse(settings))
+    subject = Subject(as_formula(source), FeatureSettings.parse(settings))
     exported = to_networkx(subject.formula, graph, subject.settings.structure.max_clause_length)
     nx.set_node_attributes(
         exported, dict(enumerate(subject.communities[0].tolist(), 1)), "community"
@@ -120,7 +118,7 @@ def evolution_table(source: Formula | FilePath, **settings: Any) -> pd.DataFrame
     from satscope.tables.parquet import typed
     from satscope.tables.schema import SCHEMAS
 
-    checked, formula = Settings.parse(settings), _formula(source)
+    checked, formula = Settings.parse(settings), as_formula(source)
     alive_only = checked.evolution.clauses == "alive"
     rows = [
         {"checkpoint": conflicts, "added": added, **values}
@@ -141,8 +139,4 @@ def run_solver(
     from satscope.solvers.settings import RunLimits
 
     chosen = runs.External.parse(solver) if "{cnf}" in solver else runs.find_builtin(solver)
-    return runs.run_solver(_formula(source), chosen, RunLimits.parse(limits), seed)
-
-
-def _formula(source: Formula | FilePath) -> Formula:
-    return source if isinstance(source, Formula) else read_dimacs(source)
+    return runs.run_solver(as_formula(source), chosen, RunLimits.parse(limits), seed)

@@ -1,7 +1,6 @@
 """`satscope solve` and `satscope select train` as Python functions."""
 
 import math
-import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +9,11 @@ import numpy as np
 
 from satscope.features.settings import FeatureSettings
 from satscope.formula.cnf import Formula
-from satscope.formula.dimacs import read_dimacs
+from satscope.formula.dimacs import FilePath, as_formula
 from satscope.progress import say
 from satscope.solvers.runs import External
 from satscope.studies.selection.model import Model
 from satscope.studies.selection.solving import Log, solve_formula
-
-FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ def solve(
     """
     trained = None if model is None else Model.load(Path(model))
     external = {name: External.parse(line) for name, line in (solvers or {}).items()}
-    formula = source if isinstance(source, Formula) else read_dimacs(source)
+    formula = as_formula(source)
     run = solve_formula(formula, trained, external, seconds, log)
     if run is None or run.model is None:
         return Solution(run.status if run else "unknown")

@@ -20,6 +20,8 @@ from satscope.errors import DimacsError, InputError
 from satscope.formula.cnf import MAX_VARIABLES, Formula, check_size
 from satscope.formula.scanner import PADDING, scan
 
+FilePath = str | os.PathLike[str]
+
 READER_VERSION = 2  # raise it whenever some file would be read differently
 BLOCK_BYTES = 1 << 19
 
@@ -35,7 +37,11 @@ _OTHER_FORMATS = {
 }
 
 
-def read_dimacs(path: str | os.PathLike[str]) -> Formula:
+def as_formula(source: Formula | FilePath) -> Formula:
+    return source if isinstance(source, Formula) else read_dimacs(source)
+
+
+def read_dimacs(path: FilePath) -> Formula:
     """Read a plain, gz, bz2, xz, lzma or zst file; the string `-` is standard input.
 
     Raises `DimacsError` for a file that is not CNF, and `OSError` for one that cannot be read.

@@ -9,6 +9,7 @@ from satscope.csr import Indices, Rows
 from satscope.formula.cnf import Formula
 from satscope.kernel import kernel
 
+IndexArrays = tuple[Indices, Indices, Indices, Indices]
 Assignment = NDArray[np.int8]  # by variable, from the unused index 0: 1 true, -1 false, 0 open
 
 
@@ -35,7 +36,7 @@ class Index:
         return len(self.occurrences) // 2
 
     @property
-    def arrays(self) -> tuple[Indices, Indices, Indices, Indices]:
+    def arrays(self) -> IndexArrays:
         """For kernels: the clauses' starts and codes, and the literals' starts and clauses."""
         clauses, occurrences = self.clauses, self.occurrences
         return clauses.starts, clauses.items, occurrences.starts, occurrences.items
@@ -173,7 +174,7 @@ def _restrict(
 
 @kernel
 def _propagate(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     unfalsified: Indices,
     pending: Indices,
     values: Assignment,

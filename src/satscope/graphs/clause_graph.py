@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satscope.csr import Indices, Rows
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.graphs.unions import row_sums, union_sizes
 from satscope.kernel import below, count_ones, kernel, prefetch, row_holds, scramble
 
@@ -50,7 +50,7 @@ def neighbourhoods(index: Index, budget: int, seed: int) -> Neighbourhoods:
 
 @kernel
 def _clustering(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     order: Indices,
     budget: int,
     seed: int,
@@ -109,7 +109,7 @@ def _clustering(
 
 @kernel
 def _sample_neighbours(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     clause: int,
     listed: int,
     stream: int,

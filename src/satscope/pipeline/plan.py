@@ -156,6 +156,7 @@ class Plan:
         ]
         common = [READER_VERSION, methods, settings.pick(["limits", "store"]), self._nonce]
         cost, length = STAGES[stage].cost(settings), job_seconds(settings, stage) if cluster else 0
+        shared = {"stage": stage, "settings": settings.model_dump(mode="json")}
         for bucket, sources in cut_shards(self.sources, cost, length).items():
             files = [(s.instance.name, s.instance.path, s.stamp) for s in sources]
             key = digest([common, files])
@@ -165,9 +166,8 @@ class Plan:
                 if not (summary and summary.retry):
                     break
                 key = digest(key)
-            job = {"stage": stage, "settings": settings.model_dump(mode="json"), "files": files}
-            job |= sizes(sources, earlier_runs)
             if not output.with_suffix(".json").exists():
+                job = shared | {"files": files} | sizes(sources, earlier_runs)
                 write_text(output.with_suffix(".json"), json.dumps(job))
             outputs.append(output)
         return outputs

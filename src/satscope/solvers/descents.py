@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satscope.csr import Indices
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import below, kernel, scramble
 
 Integers = NDArray[np.int64]
-Arrays = tuple[Indices, Indices, Indices, Indices]
 MIN_RUNS = 3
 _SCALE, _KEEP, _SMOOTH_PERCENT, _WALK_PERCENT = 1.3, 0.8, 5, 1
 _UNIT, _HEAVY = 1 << 10, 1 << 30  # weights are integers, so that scores never drift
@@ -58,7 +57,7 @@ def descents(index: Index, saps: bool, patience: int, seed: int, runs: int, work
 
 @kernel
 def _run(
-    index: Arrays,
+    index: IndexArrays,
     false: NDArray[np.uint8],
     support: Indices,
     weights: NDArray[np.int32],

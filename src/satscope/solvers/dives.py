@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satscope.csr import Indices
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import below, kernel, scramble
 
 Counts = NDArray[np.int32]
-Arrays = tuple[Indices, Indices, Indices, Indices]
 # By clause: literals not false, literals true. By variable: unsatisfied clauses, those of them that
 # are binary. Then the trail, the pending units, and the totals.
 State = tuple[Counts, Counts, Counts, Counts, Indices, Indices, NDArray[np.int64]]
@@ -67,7 +66,7 @@ def _state(index: Index) -> State:
 
 
 @kernel
-def _decide(index: Arrays, state: State, decision: int) -> bool:
+def _decide(index: IndexArrays, state: State, decision: int) -> bool:
     """Set a literal and propagate units; False at a conflict."""
     starts, codes, occurrence_starts, occurrences = index
     unfalsified, true, live, binary, trail, pending, totals = state
@@ -110,7 +109,7 @@ def _decide(index: Arrays, state: State, decision: int) -> bool:
 
 
 @kernel
-def _backtrack(index: Arrays, state: State, assigned: int) -> None:
+def _backtrack(index: IndexArrays, state: State, assigned: int) -> None:
     """Undo all but the first `assigned` literals of the trail."""
     starts, codes, occurrence_starts, occurrences = index
     unfalsified, true, live, binary, trail, _, totals = state
@@ -156,7 +155,12 @@ def _most_binary(live: Counts, binary: Counts, best: NDArray[np.int64]) -> int:
 
 @kernel
 def _dive(
-    index: Arrays, state: State, order: Indices, seed: int, work: int, depths: NDArray[np.int64]
+    index: IndexArrays,
+    state: State,
+    order: Indices,
+    seed: int,
+    work: int,
+    depths: NDArray[np.int64],
 ) -> int:
     """`order` is shuffled as far as each dive needs it. Returns the number of dives."""
     live, totals = state[2], state[6]

@@ -7,8 +7,7 @@ ladder adapts only before sampling starts, so the chain that is sampled keeps it
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.csr import Indices
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import kernel, scramble
 
 REPLICAS, COLDEST = 15, 0.1
@@ -16,7 +15,6 @@ _ROUNDS, _ROUND_SWEEPS = 20, 200  # of adaptation
 _GAP = 2  # sweeps between two samples
 _PATIENCE = 50  # tries for each sample
 
-Arrays = tuple[Indices, Indices, Indices, Indices]
 Values = NDArray[np.bool_]
 
 
@@ -52,7 +50,7 @@ def first_flips(index: Index, solution: Values, sweeps: int, seed: int) -> NDArr
 
 
 @kernel
-def _count(index: Arrays, values: Values, true_counts: NDArray[np.int32]) -> int:
+def _count(index: IndexArrays, values: Values, true_counts: NDArray[np.int32]) -> int:
     """Fill in each clause's number of true literals, and return the energy."""
     starts, codes = index[:2]
     energy = 0
@@ -66,7 +64,7 @@ def _count(index: Arrays, values: Values, true_counts: NDArray[np.int32]) -> int
 
 @kernel
 def _sweep(
-    index: Arrays, values: Values, true_counts: NDArray[np.int32], beta: float, stream: int
+    index: IndexArrays, values: Values, true_counts: NDArray[np.int32], beta: float, stream: int
 ) -> int:
     """Offer each variable a flip, and return the change of energy. Uses a counter a variable."""
     starts, occurrences = index[2:]
@@ -91,7 +89,7 @@ def _sweep(
 
 @kernel
 def _temper(
-    index: Arrays,
+    index: IndexArrays,
     replicas: Values,
     betas: NDArray[np.float64],
     sweeps: int,
@@ -133,7 +131,7 @@ def _temper(
 
 @kernel
 def _first_flips(
-    index: Arrays, values: Values, sweeps: int, seed: int, flipped: NDArray[np.int64]
+    index: IndexArrays, values: Values, sweeps: int, seed: int, flipped: NDArray[np.int64]
 ) -> None:
     start, true_counts = values.copy(), np.empty(len(index[0]) - 1, np.int32)
     _count(index, values, true_counts)

@@ -17,8 +17,7 @@ from numba.core import cgutils
 from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
-from satscope.csr import Indices
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import instruction, kernel, scramble
 
 WORDS = 8
@@ -157,7 +156,7 @@ _define(operator.rshift, "lshr")
 
 @kernel
 def _sweep(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     all_literals: Words,
     all_anchors: Words,
     chances: NDArray[np.int64],

@@ -7,7 +7,7 @@ from satscope.csr import Indices
 from satscope.features.graph.shared import CAP, literal_index, share
 from satscope.features.group import Group
 from satscope.features.subject import Subject, Values
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import kernel, scramble
 
 _LONGEST_XOR = 6
@@ -48,7 +48,7 @@ def _xor_clauses(index: Index) -> int:
 
 @kernel
 def _find_gates(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     cap: int,
     implied_by: NDArray[np.int32],
     outputs: Indices,

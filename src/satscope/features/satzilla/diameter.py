@@ -4,7 +4,7 @@ import numpy as np
 
 from satscope.csr import Indices
 from satscope.formula.generators.dice import Dice
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import kernel, prefetch
 
 
@@ -18,7 +18,7 @@ def eccentricities(index: Index, seed: int, work: int) -> Indices:
 
 @kernel
 def _search(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     sources: Indices,
     work: int,
     reached: Indices,

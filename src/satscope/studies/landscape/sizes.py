@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.csr import Indices
-from satscope.formula.simplify import Index
+from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import kernel, scramble
 from satscope.solvers.walkers import FAIR, Solutions, Walkers
 
@@ -50,7 +49,7 @@ def flood(index: Index, origin: NDArray[np.bool_], limit: int) -> Solutions | No
 
 @kernel
 def _mark_free(
-    index: tuple[Indices, Indices, Indices, Indices],
+    index: IndexArrays,
     solution: NDArray[np.bool_],
     free: NDArray[np.bool_],
 ) -> int:
@@ -68,7 +67,7 @@ def _mark_free(
 
 
 @kernel
-def _flood(index: tuple[Indices, Indices, Indices, Indices], members: Solutions) -> int:
+def _flood(index: IndexArrays, members: Solutions) -> int:
     """Breadth first. A solution is known by a 63-bit hash of how it differs from the first."""
     hashes, free = np.zeros(len(members), np.int64), np.empty(members.shape[1], np.bool_)
     seen = {hashes[0]}

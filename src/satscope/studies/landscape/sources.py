@@ -15,7 +15,7 @@ from satscope.studies.landscape.sizes import flood
 
 _TRIAL_FLIPS, _ALL_FLIPS = 1e7, 1e9
 _TRIAL_CONFLICTS, _ALL_CONFLICTS = 20_000, 2e6
-_FLIPS_A_LITERAL = 5e-2  # what one call of the CDCL solver costs at the least, in conflicts
+_CONFLICTS_A_LITERAL = 5e-2  # what one call of the CDCL solver costs at the least, in conflicts
 
 
 class UnsatisfiableError(Exception):
@@ -51,23 +51,22 @@ def _by_random_phases(
             if (found := _solve(solver, formula, allowed)) is None:
                 return
             yield found
-            left -= _FLIPS_A_LITERAL * len(formula.literals)
+            left -= _CONFLICTS_A_LITERAL * len(formula.literals)
 
 
 def enumerate_clusters(formula: Formula, index: Index, limit: int) -> list[Cluster] | None:
     """Every cluster: solve, flood, forbid, and again. None past `limit` solutions or the budget."""
     clusters: list[Cluster] = []
+    room = limit
     variables = np.arange(1, formula.variables + 1)
     with loaded("minisat22", formula) as solver:
         try:
             while (allowed := max(_TRIAL_CONFLICTS, limit) - solver.accum_stats()["conflicts"]) > 0:
-                found, room = (
-                    _solve(solver, formula, allowed),
-                    limit - sum(len(c.members) for c in clusters),
-                )
+                found = _solve(solver, formula, allowed)
                 if found is None or room < 1 or (members := flood(index, found, room)) is None:
                     break
                 clusters.append(Cluster.counted(members))
+                room -= len(members)
                 for clause in np.where(members, -variables, variables).tolist():
                     solver.add_clause(clause)
         except UnsatisfiableError:

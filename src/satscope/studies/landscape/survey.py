@@ -41,8 +41,7 @@ def survey(formula: Formula, settings: SurveySettings, seed: int = 0) -> Landsca
         )
 
     def landscape(status: Status, clusters: list[Cluster], drawn: int = 0) -> Landscape:
-        ranked = sorted(clusters, key=lambda cluster: -cluster.log_size)
-        return Landscape(status, formula, asat.index, ranked, drawn)
+        return Landscape(status, formula, asat.index, _largest_first(clusters), drawn)
 
     room = _CELLS // formula.variables
     limit = min(settings.enumeration_limit, room)
@@ -117,7 +116,7 @@ class _Survey:
 
     def _rough(self) -> list[Cluster]:
         """The clusters whose size still moves in short walks. Of very many, only the heaviest."""
-        ranked = sorted(self.clusters, key=lambda cluster: -cluster.log_size)[:_WELL_SIZED]
+        ranked = _largest_first(self.clusters)[:_WELL_SIZED]
         return [c for c in ranked if not c.exact and c.sweeps < _LIGHT and c.change > _SETTLED]
 
     def settle(self, share: float, join_patiently: bool = False) -> None:
@@ -146,7 +145,7 @@ class _Survey:
 
     def _join_heaviest(self, longest: int) -> None:
         """A heavy cluster that is listed twice counts twice, so those get many walkers each."""
-        ranked = sorted(self.clusters, key=lambda cluster: -cluster.log_size)
+        ranked = _largest_first(self.clusters)
         self._join(ranked[:_HEAVY], longest)
         self.clusters += ranked[_HEAVY:]
 
@@ -212,6 +211,10 @@ class _Survey:
 
     def _seed(self) -> int:
         return int(self.random.integers(2**62))
+
+
+def _largest_first(clusters: list[Cluster]) -> list[Cluster]:
+    return sorted(clusters, key=lambda cluster: -cluster.log_size)
 
 
 def _merged(parts: list[Cluster]) -> Cluster:
