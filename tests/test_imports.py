@@ -19,6 +19,4 @@ def test_imports_point_one_way():
     for layer, allowed in BELOW.items():
         for file in (Path(satscope.__file__).parent / layer).rglob("*.py"):
             used = set(re.findall(r"(?:from|import) satscope\.(\w+)", file.read_text()))
-            assert used & {*BELOW, "cli", "api", "sampling", "selection", "solving"} <= allowed | {
-                layer
-            }, file
+            assert used & {*BELOW, "cli", "api"} <= allowed | {layer}, file

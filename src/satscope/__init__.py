@@ -7,13 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from satscope.api import cover_curves as cover_curves
-    from satscope.api import evolution_table as evolution_table
-    from satscope.api import extract_features as extract_features
-    from satscope.api import feature_table as feature_table
-    from satscope.api import inspect_formula as inspect_formula
-    from satscope.api import run_solver as run_solver
-    from satscope.api import write_graphml as write_graphml
+    from satscope.api.formulas import cover_curves as cover_curves
+    from satscope.api.formulas import evolution_table as evolution_table
+    from satscope.api.formulas import extract_features as extract_features
+    from satscope.api.formulas import feature_table as feature_table
+    from satscope.api.formulas import inspect_formula as inspect_formula
+    from satscope.api.formulas import run_solver as run_solver
+    from satscope.api.formulas import write_graphml as write_graphml
+    from satscope.api.sampling import survey_clusters as survey_clusters
+    from satscope.api.selection import evaluate_scenario as evaluate_scenario
+    from satscope.api.selection import export_scenario as export_scenario
+    from satscope.api.solving import solve as solve
+    from satscope.api.solving import train_selector as train_selector
     from satscope.errors import DimacsError as DimacsError
     from satscope.errors import InputError as InputError
     from satscope.formula.cnf import Formula as Formula
@@ -24,11 +29,6 @@ if TYPE_CHECKING:
     from satscope.graphs.export import to_networkx as to_networkx
     from satscope.pipeline.download.sheet import download as download
     from satscope.pipeline.launch import run_workflow as run_workflow
-    from satscope.sampling import survey_clusters as survey_clusters
-    from satscope.selection import evaluate_scenario as evaluate_scenario
-    from satscope.selection import export_scenario as export_scenario
-    from satscope.solving import solve as solve
-    from satscope.solving import train_selector as train_selector
     from satscope.studies.classification import classify_families as classify_families
     from satscope.studies.portfolio import evaluate_portfolio as evaluate_portfolio
     from satscope.tables.published import read_published as read_published
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _EXPORTS = {
-    "api": (
+    "api.formulas": (
         "cover_curves",
         "evolution_table",
         "extract_features",
@@ -53,9 +53,9 @@ _EXPORTS = {
     "graphs.export": ("to_networkx",),
     "pipeline.download.sheet": ("download",),
     "pipeline.launch": ("run_workflow",),
-    "selection": ("evaluate_scenario", "export_scenario"),
-    "sampling": ("survey_clusters",),
-    "solving": ("solve", "train_selector"),
+    "api.selection": ("evaluate_scenario", "export_scenario"),
+    "api.sampling": ("survey_clusters",),
+    "api.solving": ("solve", "train_selector"),
     "studies.classification": ("classify_families",),
     "studies.portfolio": ("evaluate_portfolio",),
     "tables.published": ("read_published",),

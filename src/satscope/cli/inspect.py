@@ -25,7 +25,7 @@ def inspect(
     config: SettingsOption = None,
 ) -> None:
     """Draw one formula as a page: communities, occurrences, N(r) and features."""
-    from satscope import api
+    from satscope.api import formulas
     from satscope.formula.dimacs import read_dimacs
 
     name = "formula" if file == "-" else Path(file).name
@@ -34,7 +34,7 @@ def inspect(
     check_output(graphml)
     formula, settings = read_dimacs(file), {"seed": seed} | nested(config)
     if graphml:
-        api.write_graphml(formula, graphml, graph, **settings)
+        formulas.write_graphml(formula, graphml, graph, **settings)
         say(f"Wrote {graphml}")
-    api.inspect_formula(formula, page, feature_set, title=name, **settings)
+    formulas.inspect_formula(formula, page, feature_set, title=name, **settings)
     print(page)

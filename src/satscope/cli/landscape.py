@@ -61,7 +61,7 @@ def clusters(
 
 
 def _surveyed(file: str, seed: int, effort: float, limit: int | None) -> "Landscape":
-    from satscope.sampling import survey_clusters
+    from satscope.api.sampling import survey_clusters
 
     given = {} if limit is None else {"enumeration_limit": limit}
     landscape = survey_clusters(file, seed=seed, effort=effort, **given)

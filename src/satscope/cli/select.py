@@ -38,7 +38,7 @@ def evaluate(
     output: OutputOption = None,
 ) -> None:
     """Cross-validate the selectors, features paid for; a row a selector, then the baselines."""
-    from satscope.selection import evaluate_scenario
+    from satscope.api.selection import evaluate_scenario
 
     check_output(output)
     scores = evaluate_scenario(
@@ -70,7 +70,7 @@ def export(
     seed: SeedOption = 0,
 ) -> None:
     """Write a run's features and runtimes as an ASlib scenario."""
-    from satscope.selection import export_scenario
+    from satscope.api.selection import export_scenario
 
     export_scenario(results, folder, seed=seed)
     say(f"Wrote the scenario to {folder}")

@@ -26,7 +26,7 @@ def solve(
     ] = None,
 ) -> None:
     """Solve a formula, with competition output. Exits with 10 (SAT), 20 (UNSAT) or 0."""
-    from satscope import solving
+    from satscope.api import solving
 
     if malformed := [entry for entry in solver or () if "=" not in entry]:
         raise InputError(f"--solver takes NAME=COMMAND, not '{malformed[0]}'")
@@ -59,7 +59,7 @@ def train(
     seed: SeedOption = 0,
 ) -> None:
     """Train the selector `auto` on a run's features and runtimes, for `satscope solve`."""
-    from satscope.solving import train_selector
+    from satscope.api.solving import train_selector
 
     check_output(output)
     train_selector(results, output, solvers=solver or (), seed=seed)

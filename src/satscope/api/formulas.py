@@ -1,4 +1,4 @@
-"""The jobs of the command line as Python functions; `satscope` exports them."""
+"""Features, pictures, evolution and solver runs of formulas."""
 
 from __future__ import annotations
 
