@@ -24,7 +24,7 @@ rule shard:
         python("shard", "{input.manifest:q} {output:q} {resources.on_failed} 2> {log:q}")
 
 
-for stage in plan.stages:
+for stage in (name for name in plan.stages if not STAGES[name].own_rule):
 
     rule:
         name:

@@ -11,11 +11,12 @@ import pandas as pd
 from satscope.atomic import write_text
 from satscope.features.groups import columns_of, groups_of
 from satscope.formula.files import printable
+from satscope.pipeline.decomposition import decomposition_rows
 from satscope.pipeline.outcomes import Outcome, read_outcomes
 from satscope.pipeline.runtimes import runtime_notes, runtime_rows
 from satscope.pipeline.settings import Settings
 from satscope.studies.evolution import ADDED
-from satscope.tables.parquet import read_table, write_table
+from satscope.tables.parquet import read_table, typed, write_table
 from satscope.tables.published import read_published
 from satscope.tables.schema import SCHEMAS
 
@@ -87,7 +88,26 @@ def _runtimes(job: Job, outcomes: list[Outcome], table: Path) -> None:
     write_text(Path(job["notes"]), "\n".join(runtime_notes(rows)))
 
 
-_TABLES = {"features": _features, "covers": _covers, "evolution": _evolution, "runtimes": _runtimes}
+def _decomposition(job: Job, outcomes: list[Outcome], table: Path) -> None:
+    from satscope.studies.decomposition.comparisons import compare  # SciPy is slow to load
+
+    families = {instance["name"]: instance["family"] for instance in job["instances"]}
+    found = decomposition_rows(outcomes, families)
+    tables = {name: typed(pd.DataFrame(rows), SCHEMAS[name]) for name, rows in found.items()}
+    tables["decomposition_comparisons"] = compare(tables, job["settings"]["seed"])
+    for name, rows in tables.items():
+        write_table(
+            table.with_stem(name), rows, job["settings"], about={"generated": job["generated"]}
+        )
+
+
+_TABLES = {
+    "features": _features,
+    "covers": _covers,
+    "evolution": _evolution,
+    "runtimes": _runtimes,
+    "decomposition": _decomposition,
+}
 
 
 def write_stage(stage: str, job: Job, outcomes: list[Outcome], table: Path) -> None:

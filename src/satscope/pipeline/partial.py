@@ -16,6 +16,7 @@ from satscope.pipeline.stages import STAGES
 from satscope.pipeline.studies import STUDIES
 from satscope.pipeline.worker import Worker
 from satscope.progress import tracked
+from satscope.report.decomposition.page import write_page
 from satscope.report.page import write_report
 from satscope.tables.parquet import read_table, write_table
 
@@ -52,6 +53,8 @@ def write_partial_report(results: Path, threads: int = 1) -> Path:
                 write_stage(stage, job, outcomes, Path(plan.table(stage)))
         _run_studies(plan, tables, threads)
         write_report(tables, plan.results / "report.html", plan.results / "paper")
+        if finished.get("decomposition"):
+            write_page(tables, plan.results / "decomposition.html", plan.results / "paper")
     return results / "partial" / "report.html"
 
 

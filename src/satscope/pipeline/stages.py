@@ -8,6 +8,7 @@ from satscope.features import structure
 from satscope.features.groups import groups_of
 from satscope.features.settings import FeatureSettings
 from satscope.features.subject import Subject, Values
+from satscope.pipeline.decomposition import decomposition_cost, decomposition_tasks
 from satscope.pipeline.runtimes import runtime_tasks
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Cost
@@ -21,6 +22,7 @@ class Stage:
     tasks: Callable[[Settings], list[Task]]
     settings: tuple[str, ...]  # what its table records
     cost: Callable[[Settings], Cost]  # a rough guess, for cutting shards
+    own_rule: bool = False  # whether a rule file of its own gathers its tables
 
 
 def _feature_tasks(settings: Settings) -> list[Task]:
@@ -84,4 +86,10 @@ STAGES = {
         _evolution_tasks, ("seed", "structure", "evolution", "limits"), _evolution_cost
     ),
     "runtimes": Stage(runtime_tasks, ("instances", "runtimes"), _runtime_cost),
+    "decomposition": Stage(
+        decomposition_tasks,
+        ("instances", "seed", "decomposition", "limits"),
+        decomposition_cost,
+        own_rule=True,
+    ),
 }

@@ -1,0 +1,1 @@
+"""Solving by density-based decomposition, after Hireche and Drias (2018)."""
