@@ -3,6 +3,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import laplacian_kernel, manhattan_distances
 from sklearn.tree import DecisionTreeRegressor
 
 from satscope import InputError
@@ -13,6 +15,7 @@ from satscope.studies.selection.likeness import Likeness, ranks
 from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.studies.selection.schedules import Decisions, simulate
 from satscope.studies.selection.slices import SLICES, best_schedule, failure_chances
+from satscope.studies.selection.trend import carried_over
 
 CUTOFF = 100.0
 
@@ -130,6 +133,23 @@ def test_likeness_weights_reproduce_scikit_learns_predictions():
     assert np.array([*Likeness.grown(features, trees).leaf_shares(new)]) @ target == pytest.approx(
         expected
     )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_carried_times_are_kernel_ridge_plus_the_misses_of_refitting_without_each_row(seed):
+    random = np.random.default_rng(seed)
+    points, times = random.random((13, 4)), random.normal(-2, 2, (12, 3))
+    kernel = 1 + laplacian_kernel(points, gamma=1 / manhattan_distances(points[:12]).mean())
+    mean = times.mean(axis=0)
+
+    def trend(at):
+        rows = np.setdiff1d(range(12), at)
+        ridge = KernelRidge(alpha=0.3, kernel="precomputed")
+        ridge.fit(kernel[np.ix_(rows, rows)], times[rows] - mean)
+        return mean + ridge.predict(kernel[np.ix_([at], rows)])[0]
+
+    expected = trend(12) + times - [trend(row) for row in range(12)]
+    assert carried_over(points[:12], times, points[12]) == pytest.approx(expected, abs=1e-6)
 
 
 def test_clusters_split_by_cost_not_by_count():

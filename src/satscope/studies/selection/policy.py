@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from satscope.studies.selection.likeness import Likeness
-from satscope.studies.selection.scenario import Floats, Indices
+from satscope.studies.selection.likeness import Likeness, ranks
+from satscope.studies.selection.scenario import Floats
 from satscope.studies.selection.schedules import Schedule
 from satscope.studies.selection.slices import Chances, best_schedule, failure_chances
+from satscope.studies.selection.trend import carried_over
 
 _SPREAD = 0.6  # of the log of a like formula's time, for each solver on its own
 # A like formula may also be harder for all solvers at once, and only hard ones get lost.
 _HARDER = (0, 1.2)
 _BACKGROUND = 0.1  # the weight of all formulas alike, which leans towards the single best
 _MAX_ROWS = 1000
+_TREND, _TREND_ROWS = 0.3, 60  # the weight of the trend among the most alike, and their number
 
 
 @dataclass(frozen=True)
@@ -26,22 +28,35 @@ class Policy:
         solvable = np.flatnonzero(np.isfinite(self.log_times).any(axis=1))
         if not len(solvable):
             return [[(0, 1.0)]] * len(features)
-        sample = np.arange(0, len(solvable), -(-len(solvable) // _MAX_ROWS))
-        background = np.bincount(sample, minlength=len(solvable)) / len(sample)
-
-        def chances(rows: Indices) -> Chances:
-            times = self.log_times[solvable[rows]]
-            return failure_chances(np.vstack([times + shift for shift in _HARDER]), _SPREAD)
-
-        sampled = chances(sample)
-
-        def schedule(near: Floats) -> Schedule:
-            weights = (1 - _BACKGROUND) * near / max(near.sum(), 1e-9) + _BACKGROUND * background
-            others = np.setdiff1d(np.argsort(near)[-_MAX_ROWS // 10 :], sample)
-            table = np.concatenate((sampled, chances(others)), axis=2) if len(others) else sampled
-            parts = [np.tile(weights[rows], len(_HARDER)) for rows in (sample, others)]
-            return best_schedule(table, np.concatenate(parts) / len(_HARDER))
-
+        times = self.log_times[solvable]
+        sample = np.arange(0, len(times), -(-len(times) // _MAX_ROWS))
+        background = np.bincount(sample, minlength=len(times)) / len(sample)
+        sampled = _chances(times[sample])
         if self.likeness is None:
-            return [schedule(background)] * len(features)
-        return [schedule(weights[solvable]) for weights in self.likeness.weights(features)]
+            return [best_schedule(sampled, _shared(background[sample]))] * len(features)
+        training = self.likeness.known
+        known = ranks(training, training[solvable]).astype(np.float64)
+
+        def schedule(near: Floats, point: Floats) -> Schedule:
+            near = near / max(near.sum(), 1e-9)
+            weights = (1 - _BACKGROUND) * near + _BACKGROUND * background
+            order = np.lexsort((np.abs(known - point).sum(axis=1), -near))
+            others, alike = np.setdiff1d(order[: _MAX_ROWS // 10], sample), order[:_TREND_ROWS]
+            carried = carried_over(known[alike], times[alike], point)
+            trust = np.sqrt((1 - _BACKGROUND) * near[alike] + _BACKGROUND / len(times))
+            table = np.concatenate((sampled, _chances(np.vstack((times[others], carried)))), axis=2)
+            rest = np.concatenate(((1 - _TREND) * weights[others], _TREND * trust / trust.sum()))
+            parts = (1 - _TREND) * weights[sample], rest
+            return best_schedule(table, np.concatenate([*map(_shared, parts)]))
+
+        rows = zip(self.likeness.weights(features), ranks(training, features), strict=True)
+        return [schedule(weights[solvable], point) for weights, point in rows]
+
+
+def _chances(log_times: Floats) -> Chances:
+    return failure_chances(np.vstack([log_times + shift for shift in _HARDER]), _SPREAD)
+
+
+def _shared(weights: Floats) -> Floats:
+    """Each formula's weight, divided among its columns in `_chances`."""
+    return np.tile(weights, len(_HARDER)) / len(_HARDER)
