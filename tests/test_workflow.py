@@ -63,6 +63,10 @@ def test_a_run_ends_in_a_report_despite_a_bad_instance(folder):
     assert header["settings"]["structure"]["max_radius"] == 15
     assert "Nothing to be done" in run(folder)
 
+    assert "A rule for each family" in (folder / "results/report.html").read_text()
+    run(folder, "rules", **{"rules.comparison_rows": 20})
+    assert "sorting network" in (folder / "results/rules.html").read_text()
+
 
 def test_only_what_changed_is_computed_and_nothing_is_served_stale(folder):
     assert "computed 6 of 6" in run(folder, "features")

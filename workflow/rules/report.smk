@@ -7,6 +7,7 @@ rule report:
         rules.runtimes.output,
         rules.classification.output,
         rules.portfolio.output,
+        rules.structure_rules.output,
     output:
         page=plan.results / "report.html",
         paper=touch(plan.results / "paper" / ".complete"),

@@ -2,7 +2,9 @@
 
 import csv
 import io
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from satscope.errors import InputError
 MAX_BYTES = 1 << 30
 _SEPARATORS = "\t,;|"
 _TITLE_LINES = 100
+_Numbered = list[tuple[int, list[str]]]
 
 
 @dataclass(frozen=True)
@@ -40,25 +43,54 @@ def read_sheet(
     path: Path, keys: Collection[str], fold: Callable[[str], str] = str.casefold
 ) -> Sheet:
     """The header is the first row with a cell that folds to a key; it sets the separator."""
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: a sheet may have at most {MAX_BYTES >> 20} MB")
-    try:
-        lines = io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save the sheet as 'CSV UTF-8'") from None
-    try:
+    with _opened(path) as lines:
         first, separator = _find_header(lines, lambda cell: fold(cell) in keys)
         if not separator:
             raise InputError(f"{path}: found no header with a column named {' or '.join(keys)}")
-        reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
-        numbered = [(first + reader.line_num, _trimmed(cells)) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"{path}: not a CSV or TSV sheet ({error})") from None
-    header = numbered[0][1]
+        (_, header), *body = _numbered(lines, first, separator)
     names = [cell.casefold() for cell in header if cell]
     if len(set(names)) < len(names):
         raise InputError(f"{path}: two columns are named '{max(names, key=names.count)}'")
-    body = [(line, cells) for line, cells in numbered[1:] if cells and cells != header]
+    return _sheet(path, lines, separator, header, [row for row in body if row[1] != header])
+
+
+def read_grid(path: Path) -> Sheet:
+    """A table of two or more columns that may have no header; its first row is among the rows.
+
+    The separator is the one that gives most of the first lines one width. Narrower lines above
+    the first of those are a title.
+    """
+    with _opened(path) as lines:
+        widths = {s: [len(_cells(line, s)) for line in lines[:_TITLE_LINES]] for s in _SEPARATORS}
+        shapes = Counter((s, width) for s in _SEPARATORS for width in widths[s] if width > 1)
+        if not shapes:
+            raise InputError(f"{path}: found no two columns separated by tabs, ',', ';' or '|'")
+        (separator, width), _ = shapes.most_common(1)[0]
+        first = next(at for at, each in enumerate(widths[separator]) if each >= width)
+        body = _numbered(lines, first, separator)
+    return _sheet(path, lines, separator, [""] * len(body[0][1]), body)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[list[str]]:
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: a sheet may have at most {MAX_BYTES >> 20} MB")
+    try:
+        yield io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save the sheet as 'CSV UTF-8'") from None
+    except csv.Error as error:
+        raise InputError(f"{path}: not a CSV or TSV sheet ({error})") from None
+
+
+def _numbered(lines: list[str], first: int, separator: str) -> _Numbered:
+    reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
+    return [(first + reader.line_num, cells) for cells in map(_trimmed, reader) if cells]
+
+
+def _sheet(
+    path: Path, lines: list[str], separator: str, header: list[str], body: _Numbered
+) -> Sheet:
     for line, cells in body:
         if "\n" in "".join(cells) and lines[line - 1].count('"') % 2 == 0:
             raise InputError(f"{path}: a quotation mark above line {line} is never closed")
@@ -74,10 +106,13 @@ def read_sheet(
 def _find_header(lines: list[str], is_key: Callable[[str], bool]) -> tuple[int, str]:
     for number, line in enumerate(lines[:_TITLE_LINES]):
         for separator in _SEPARATORS:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            if any(map(is_key, _trimmed(cells))):
+            if any(map(is_key, _cells(line, separator))):
                 return number, separator
     return 0, ""
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return _trimmed(next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Learning rules by SAT: formulas in disjunctive normal form, and suffixes."""
