@@ -41,7 +41,7 @@ def alone(run: Run) -> Section:
             f"average, and finds a model for {share(ours['status'] == 'sat')} formulas.",
         ),
         Finding(
-            f"It {_verdict(overall)}.",
+            f"On average it {_verdict(overall)}.",
             " ".join(
                 [_lead(overall.loc[[r]], _RIVALS[r]) for r in _BASELINES]
                 + [
@@ -148,7 +148,10 @@ def _gain(row: pd.Series, number: str) -> str:
 
 def _lead(rows: pd.DataFrame, rival: str) -> str:
     row = rows.iloc[0]
-    return f"Its lead over {rival} is {row['gain']:+.2f} points ({_interval(row, '+.2f')})."
+    return (
+        f"Its mean lead over {rival} is {row['gain']:+.2f} points ({_interval(row, '+.2f')}); "
+        f"it is ahead on {row['wins']:,} and behind on {row['losses']:,}."
+    )
 
 
 def _listing(
@@ -208,7 +211,7 @@ def _conflicts(rows: pd.DataFrame, budget: int) -> list[Figure]:
     axis = alt.Axis(values=[10**power for power in range(10)], format="~s")
     x = alt.X("plain:Q", title="conflicts + 1, plain CDCL", scale=scale, axis=axis)
     title = "conflicts + 1, from the loop’s phases"
-    ends = alt.InlineData(values=[{"plain": 1}, {"plain": budget + 1}])
+    ends = alt.sequence(1, budget + 2, budget, as_="plain")
     diagonal = alt.Chart(ends).mark_line(color=charts.GREY)
     points = alt.Chart(charts.ROWS).mark_point(filled=True, size=45, opacity=0.7)
     chart = alt.layer(
@@ -225,6 +228,7 @@ def _conflicts(rows: pd.DataFrame, budget: int) -> list[Figure]:
     )
     caption = (
         "A point is a formula, and below the diagonal the loop’s phases save conflicts. "
-        f"Runs end at {budget:,} conflicts, on the top and right edges."
+        f"Runs end at {budget:,} conflicts, on the top and right edges. Those on the other two "
+        "end without a conflict, as when CaDiCaL’s opening guesses succeed."
     )
     return [Figure("decomposition-conflicts", "Conflicts to an answer", caption, chart, pairs)]
