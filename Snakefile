@@ -14,9 +14,12 @@ include: "workflow/rules/resources.smk"
 include: "workflow/rules/instances.smk"
 include: "workflow/rules/classification.smk"
 include: "workflow/rules/portfolio.smk"
+include: "workflow/rules/rules.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/selection.smk"
 include: "workflow/rules/landscape.smk"
+include: "workflow/rules/tuning.smk"
+include: "workflow/rules/decomposition.smk"
 include: "workflow/rules/paper.smk"
 
 
@@ -33,6 +36,8 @@ rule everything:
         rules.all.input,
         rules.selection.output,
         rules.landscape.output,
+        rules.tuning.output,
+        rules.decomposition.output,
 
 
 onstart:

@@ -181,3 +181,90 @@ landscape:
   frozen_sweeps: 16384
   # The number of jobs that share the work: at least your cores. Results do not depend on it.
   jobs: 4
+
+# The target `tuning`. These values are a demonstration; presets/parameter-setting.yaml is larger.
+tuning:
+  # ergo (built in), minisat (from the PATH), or a command line with {flags}.
+  solver: ergo
+  # The parameters to tune, and their values. Empty: MiniSat's five. See docs/tuning.md.
+  parameters: {}
+  # Classes of generated formulas, used when `instances` is empty. Empty: the paper's seven, small.
+  classes: {}
+  # The share of each family of your own instances that is held out: its largest.
+  hold_out: 0.3
+  # The features of our model. `satscope tune` computes them for each formula, so keep them cheap.
+  feature_sets: [satzilla-base]
+  # A run's budget. Raise it if the page says that held-out runs gave no answer.
+  conflicts: 300000
+  # Backstops for one run, and for preprocessing one formula.
+  cpu_seconds: 600
+  memory_mb: 8000
+  # Runs of one setting on a training formula, and on a held-out one. All but the first shuffle it.
+  seeds: 2
+  test_seeds: 3
+  # The mean share of the grid's settings that a race runs on a formula. More is surer and slower.
+  race_share: 0.18
+  # A race stops a run at this many times the median conflicts on its formula.
+  cap: 2
+  # Run the whole grid, for the paper's model and the best fixed setting. It takes most of the time;
+  # our model does without.
+  grid: true
+  # The training formulas of each family on which parameters are swept one at a time. 0: no sweeps.
+  sweep_formulas: 2
+  # A family's best settings in training that also run on its held-out formulas, for the best in
+  # hindsight. The size of the grid makes that exact.
+  contenders: 4
+  # The number of jobs that share each phase: at least your cores. Results do not depend on it.
+  jobs: 4
+
+decomposition:
+  # Who joins the most frequent variable in its cluster. hamming: the variables that share at least
+  # `radius` clauses with it. euclidean: those that share one, and whose number is within `radius`
+  # of its own. louvain: its community.
+  neighbourhood: hamming
+  # Empty: 1 for hamming and 50 for euclidean. Euclidean 0 takes one variable at a time.
+  radius:
+  # A variable below this multiple of the mean density is noise, and is solved last. 0: no noise.
+  density: 0
+  # Apply DPLL's unit and pure literal rules before the first cluster.
+  simplify: false
+  # Follow the unit clauses that a cluster's solution leaves. false only substitutes its values.
+  unit_propagation: true
+  # DPLL solves a cluster of up to so many variables exactly; each more can double its time.
+  dpll_limit: 12
+  # Larger clusters go to Bees Swarm Optimization, whose time grows with the product of these two.
+  bees: 5
+  bee_rounds: 4
+  # A longer clause makes no neighbours, which keeps the time linear. It is still solved.
+  max_clause_length: 400
+  # The radii of the figures. Each is stored by itself, so adding one computes only that.
+  euclidean_radii: [10, 50, 250, 1000]
+  hamming_radii: [1, 2, 3, 5]
+  # How often the greedy baseline goes through the variables.
+  greedy_sweeps: 10
+  # CaDiCaL's budget for each of its three runs. It sets the cost; raise it if few are solved.
+  conflicts: 10000
+
+rules:
+  # The most terms, joined by "or", in a rule over the structure features.
+  terms: 2
+  # A condition must set right more than this share of the formulas with the rarer answer. Raise it
+  # for shorter rules.
+  penalty_share: 0.02
+  # The most thresholds tried on a feature. With more places where the answers meet, no rule is
+  # called optimal.
+  splits: 32
+  # The work for each rule: kicks of local search, then the SAT solver's conflicts. Raise conflicts
+  # to 100000 or so to prove more rules optimal.
+  kicks: 50
+  conflicts: 500
+  # The stratified folds behind the held-out accuracy.
+  folds: 5
+  # A question needs this many distinct formulas with each answer.
+  min_cases: 3
+  # Only so many families, the largest first, and so many questions on solvers get a rule.
+  max_questions: 100
+  # The target `rules` compares the encodings and MaxSAT on generated tables of these sizes, with
+  # this budget for each run.
+  comparison_rows: [50, 100, 200, 400]
+  comparison_conflicts: 50000

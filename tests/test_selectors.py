@@ -8,10 +8,10 @@ from sklearn.metrics.pairwise import laplacian_kernel, manhattan_distances
 from sklearn.tree import DecisionTreeRegressor
 
 from satscope import InputError
+from satscope.studies.likeness import Likeness, ranks
 from satscope.studies.selection.auto import Auto
 from satscope.studies.selection.cost_trees import CostForest, binned
 from satscope.studies.selection.evaluation import SELECTORS, evaluate_selectors
-from satscope.studies.selection.likeness import Likeness, ranks
 from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.studies.selection.schedules import Decisions, simulate
 from satscope.studies.selection.slices import SLICES, best_schedule, failure_chances

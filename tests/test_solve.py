@@ -14,6 +14,7 @@ from satscope import (
     train_selector,
     write_dimacs,
 )
+from satscope.studies.model_file import load_model
 from satscope.studies.selection.model import Model
 from satscope.tables.parquet import write_table
 
@@ -60,7 +61,7 @@ def test_a_model_picks_the_solver_for_an_unseen_formula(model, tmp_path):
         random_formula(50), solve(random_formula(50), model, solvers=solvers, log=log.append).model
     )
     assert [line.split(":")[0] for line in log] == ["schedule", "mine", "schedule", "asat"]
-    assert Model.load(model).header.solvers == ["asat", "mine"]
+    assert load_model(model, {"portfolio": Model.built}).header.solvers == ["asat", "mine"]
 
 
 def test_a_bad_model_is_never_printed_and_another_solver_takes_over(model, tmp_path):

@@ -5,6 +5,8 @@ scheduler: greedy
 scheduler-subsample: 50
 # satscope locks the results folder itself, in a way that a killed run cannot leave locked.
 nolock: true
+# Planning writes files while Snakemake looks for inputs, so a cached listing would miss some.
+max-inventory-time: 0
 keep-going: true
 rerun-incomplete: true
 show-failed-logs: true

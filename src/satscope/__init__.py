@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from satscope.api.decomposition import decompose as decompose
     from satscope.api.formulas import cover_curves as cover_curves
     from satscope.api.formulas import evolution_table as evolution_table
     from satscope.api.formulas import extract_features as extract_features
@@ -14,11 +15,14 @@ if TYPE_CHECKING:
     from satscope.api.formulas import inspect_formula as inspect_formula
     from satscope.api.formulas import run_solver as run_solver
     from satscope.api.formulas import write_graphml as write_graphml
+    from satscope.api.rules import learn_dnf as learn_dnf
+    from satscope.api.rules import learn_suffix as learn_suffix
     from satscope.api.sampling import survey_clusters as survey_clusters
     from satscope.api.selection import evaluate_scenario as evaluate_scenario
     from satscope.api.selection import export_scenario as export_scenario
     from satscope.api.solving import solve as solve
     from satscope.api.solving import train_selector as train_selector
+    from satscope.api.tuning import tune as tune
     from satscope.errors import DimacsError as DimacsError
     from satscope.errors import InputError as InputError
     from satscope.formula.cnf import Formula as Formula
@@ -31,6 +35,7 @@ if TYPE_CHECKING:
     from satscope.pipeline.launch import run_workflow as run_workflow
     from satscope.studies.classification import classify_families as classify_families
     from satscope.studies.portfolio import evaluate_portfolio as evaluate_portfolio
+    from satscope.studies.rules.classifier import DnfClassifier as DnfClassifier
     from satscope.tables.published import read_published as read_published
 
 __version__ = "0.1.0"
@@ -45,6 +50,10 @@ _EXPORTS = {
         "write_graphml",
         "run_solver",
     ),
+    "api.decomposition": ("decompose",),
+    "api.rules": ("learn_dnf", "learn_suffix"),
+    "api.tuning": ("tune",),
+    "studies.rules.classifier": ("DnfClassifier",),
     "errors": ("DimacsError", "InputError"),
     "formula.cnf": ("Formula",),
     "formula.dimacs": ("read_dimacs",),

@@ -2,7 +2,7 @@ import math
 
 import psutil
 
-from satscope.pipeline.resources import shard_needs, study_needs
+from satscope.pipeline.resources import shard_needs, study_needs, tuning_needs
 
 
 def on_cluster():
@@ -12,11 +12,15 @@ def on_cluster():
     return workflow.non_local_exec or workflow.remote_exec
 
 
-def shard_threads(wildcards):
+def solver_threads(wildcards):
     """On this machine, claim enough of --cores that no two solvers share a physical core."""
-    if wildcards.stage != "runtimes" or on_cluster():
+    if on_cluster():
         return 1
     return math.ceil(workflow.cores / (psutil.cpu_count(logical=False) or workflow.cores))
+
+
+def shard_threads(wildcards):
+    return solver_threads(wildcards) if wildcards.stage == "runtimes" else 1
 
 
 def for_shard(name):
@@ -34,6 +38,10 @@ def for_study(name):
     return lambda wildcards, input, threads, attempt: getattr(
         study_needs(plan.settings, list(map(str, input)), threads, attempt), name
     )
+
+
+def for_tuning(name):
+    return getattr(tuning_needs(plan.settings), name)
 
 
 def study_request(name, step, *arguments):

@@ -1,7 +1,7 @@
 """`satscope solve` and `satscope select train` as Python functions."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +12,16 @@ from satscope.formula.cnf import Formula
 from satscope.formula.dimacs import FilePath, as_formula
 from satscope.progress import say
 from satscope.solvers.runs import External
+from satscope.studies.model_file import Arrays, load_model
 from satscope.studies.selection.model import Model
 from satscope.studies.selection.solving import Log, solve_formula
+from satscope.studies.tuning.model import Tuner
+from satscope.studies.tuning.solving import solve_tuned
+
+_MODELS: dict[str, Callable[[bytes, Arrays], Model | Tuner]] = {
+    "portfolio": Model.built,
+    "tuning": Tuner.built,
+}
 
 
 @dataclass(frozen=True)
@@ -32,14 +40,17 @@ def solve(
     seconds: float = math.inf,
     log: Log = lambda _: None,
 ) -> Solution:
-    """Solve by the default schedule, or by that of a `model` from `train_selector`.
+    """Solve by the default schedule, or with a `model` of `train_selector` or the target `tuning`.
 
-    `solvers` gives the command line of each external solver that the model names.
+    `solvers` gives the command line of each external solver that the model needs.
     """
-    trained = None if model is None else Model.load(Path(model))
-    external = {name: External.parse(line) for name, line in (solvers or {}).items()}
+    trained = None if model is None else load_model(Path(model), _MODELS)
     formula = as_formula(source)
-    run = solve_formula(formula, trained, external, seconds, log)
+    if isinstance(trained, Tuner):
+        run = solve_tuned(formula, trained, solvers or {}, seconds, log)
+    else:
+        external = {name: External.parse(line) for name, line in (solvers or {}).items()}
+        run = solve_formula(formula, trained, external, seconds, log)
     if run is None or run.model is None:
         return Solution(run.status if run else "unknown")
     variables = np.arange(1, formula.variables + 1)

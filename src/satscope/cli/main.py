@@ -7,13 +7,16 @@ import typer
 
 from satscope import __version__
 from satscope.cli import (
+    decompose,
     download,
     features,
     generate,
     inspect,
     landscape,
+    learn,
     select,
     solve,
+    tune,
     upkeep,
     workflow,
 )
@@ -29,6 +32,9 @@ app = typer.Typer(
 app.command()(features.features)
 app.command()(inspect.inspect)
 app.command()(solve.solve)
+app.command()(tune.tune)
+app.command()(decompose.decompose)
+app.add_typer(learn.app, name="learn")
 app.command()(landscape.sample)
 app.command()(landscape.clusters)
 app.command()(download.download)

@@ -16,10 +16,12 @@ _LITERALS_A_LINE = 20
 
 def solve(
     file: Annotated[str, typer.Argument(help="A formula, or - for standard input.")],
-    model: Annotated[Path | None, typer.Option(help="From `satscope select train`.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="From `satscope select train` or the target `tuning`.")
+    ] = None,
     solver: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=COMMAND", help="An external solver that the model names."),
+        typer.Option(metavar="NAME=COMMAND", help="An external solver that the model needs."),
     ] = None,
     time_limit: Annotated[
         float | None, typer.Option(min=0, help="Wall-clock seconds. Default: none.")

@@ -17,6 +17,7 @@ from typing import Any
 
 from satscope.atomic import is_full, write_text
 from satscope.errors import InputError
+from satscope.features.settings import FeatureSettings
 from satscope.formula.dimacs import READER_VERSION
 from satscope.pipeline.instances import Instance, list_instances
 from satscope.pipeline.outcomes import read_summary
@@ -147,6 +148,19 @@ class Plan:
         stamps = [file_stamp(str(file)) for file in files]
         names = ("seed", "selection.scenario", "selection.selectors")
         return self.request("selection", *names, stamps=stamps)
+
+    def tuning(self) -> str:
+        """The request for the tuning study, which follows the instances and the solver's binary."""
+        from satscope.pipeline.tuning.bench import tunable
+
+        solver, own = tunable(self.settings), self.sources if self.settings.has_instances else []
+        return self.request(
+            "tuning",
+            *("results", "store", "recompute", "limits", "tuning", *FeatureSettings.model_fields),
+            solver=solver.identity(solver.space.default),
+            instances=[vars(source.instance) | {"stamp": source.stamp} for source in own],
+            formulas=str(self.work / "tuning" / "formulas"),
+        )
 
     def _cut(self, stage: str, cluster: bool) -> list[Path]:
         settings, outputs = self.settings, []

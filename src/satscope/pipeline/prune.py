@@ -19,6 +19,7 @@ from satscope.pipeline import landscape, lock
 from satscope.pipeline.record import Record
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.stages import STAGES
+from satscope.pipeline.tuning import bench
 from satscope.studies.landscape.experiments import EXPERIMENTS
 from satscope.tables.store import digest
 
@@ -38,6 +39,8 @@ def note_use(settings: Settings) -> None:
             methods += [task.digest for task in stage.tasks(settings)]
         except InputError:  # an external solver is not at hand, so any run may be one of its
             whole_kinds.append("runs")
+    # Races and the paper's model choose their own settings, so no list of methods can tell.
+    whole_kinds.append(bench.KIND)
     results = str(settings.results.resolve())
     note = {"results": results, "methods": methods, "kinds": whole_kinds}
     write_text(settings.store_folder / _USERS / f"{digest(results)}.json", json.dumps(note))

@@ -59,6 +59,14 @@ def study_needs(settings: Settings, tables: Sequence[str], threads: int, attempt
     )
 
 
+def tuning_needs(settings: Settings) -> Needs:
+    """Nothing tells how long the runs will take. A job that is cut short resumes from the store."""
+    most = max(
+        settings.limits.memory_mb if settings.has_instances else 0, settings.tuning.memory_mb
+    )
+    return Needs(BASE_MB + most, settings.cluster.max_minutes)
+
+
 def job_seconds(settings: Settings, stage: str) -> float:
     """How much work a cluster job should hold. A job must have room for one solver run."""
     cluster, limit = settings.cluster, settings.run_limits.cpu_seconds

@@ -15,10 +15,10 @@ from satscope.pipeline.settings import Settings
 from satscope.pipeline.tasks import Task
 from satscope.solvers.runs import Solver, identity, run_solver
 from satscope.solvers.settings import RunLimits
+from satscope.tables.schema import ANSWERS
 from satscope.tables.store import Result
 
 Row = dict[str, Any]
-_ANSWERS = ("sat", "unsat")
 
 
 def runtime_tasks(settings: Settings) -> list[Task]:
@@ -88,8 +88,8 @@ def _row(instance: str, task: str, result: Result, limits: RunLimits) -> Row:
 def _cross_check(rows: list[Row], expected: str | None) -> None:
     """A checked answer outranks the expected one, and that outranks an unchecked claim."""
     proofs = {row["status"]: row["solver"] for row in rows if row["checked"]}
-    truth = next((answer for answer in _ANSWERS if answer in proofs), expected)
-    claims = [row for row in rows if row["status"] in _ANSWERS]
+    truth = next((answer for answer in ANSWERS if answer in proofs), expected)
+    claims = [row for row in rows if row["status"] in ANSWERS]
     disputed = len({row["status"] for row in claims}) > 1
     for row in claims:
         said = f"answers {row['status'].upper()}, but"
@@ -119,7 +119,7 @@ def runtime_notes(rows: list[Row]) -> list[str]:
     """For the run's last lines: each solver's doubtful runs, by kind, with the first of them."""
     doubtful = defaultdict(list)
     for row in rows:
-        if row["message"] and row["status"] in ("wrong", "crash", *_ANSWERS):
+        if row["message"] and row["status"] in ("wrong", "crash", *ANSWERS):
             doubtful[row["solver"], row["status"]].append(row)
     notes = [
         f"runtimes: {solver} has {len(runs)} run(s) with status {status}, such as "

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     Field,
     ValidationInfo,
@@ -20,38 +19,12 @@ from satscope.settings import Section, unknown
 from satscope.solvers.builtin import BUILTIN
 from satscope.solvers.runs import External, Solver, find_builtin
 from satscope.solvers.settings import RunLimits
+from satscope.studies.decomposition.settings import DecompositionSettings
 from satscope.studies.landscape.settings import SurveySettings
+from satscope.studies.rules.settings import RulesSettings
 from satscope.studies.settings import ClassificationSettings, PortfolioSettings
-
-
-def _as_list(value: Any) -> Any:
-    """Let a list be typed as `a,b` or as its only item."""
-    if isinstance(value, str):
-        return [item.strip() for item in value.split(",") if item.strip()]
-    return [] if value is None else [value] if isinstance(value, int | float | Path) else value
-
-
-def _as_path(value: Any) -> Any:
-    if value == "":
-        raise ValueError("the path is empty")
-    return str(value) if isinstance(value, int | float) else value
-
-
-def _sorted_once(numbers: tuple[int, ...]) -> tuple[int, ...]:
-    if not numbers:
-        raise ValueError("at least one value is needed")
-    return tuple(sorted(set(numbers)))
-
-
-def _as_number(value: Any) -> Any:
-    """YAML takes 1e5 for text."""
-    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+[eE]\d", value) else value
-
-
-Listed = BeforeValidator(_as_list)
-Distinct = AfterValidator(_sorted_once)
-Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_as_number)]
-UserPath = Annotated[Path, BeforeValidator(_as_path), AfterValidator(Path.expanduser)]
+from satscope.studies.tuning.settings import TuningSettings
+from satscope.values import Count, Distinct, Listed, UserPath
 
 
 class Limits(Section):
@@ -230,6 +203,9 @@ class Settings(FeatureSettings):
     selection: SelectionSettings = Field(default_factory=SelectionSettings)
     survey: SurveySettings = Field(default_factory=SurveySettings)
     landscape: LandscapeSettings = Field(default_factory=LandscapeSettings)
+    tuning: TuningSettings = Field(default_factory=TuningSettings)
+    decomposition: DecompositionSettings = Field(default_factory=DecompositionSettings)
+    rules: RulesSettings = Field(default_factory=RulesSettings)
     paper: PaperSettings = Field(default_factory=PaperSettings)
 
     @field_validator("feature_sets")

@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 
 from satscope.report.blocks import Figure
-from satscope.report.wording import NO_FAMILY
+from satscope.tables.schema import NO_FAMILY
 
 ROWS = alt.NamedData("rows")
 
@@ -64,9 +64,9 @@ def in_panels(layers: alt.LayerChart | alt.FacetChart, columns: int, width: int)
     return layers.facet(panels, columns=columns, spacing=9)
 
 
-def panel_grid(panels: int) -> tuple[int, int]:
+def panel_grid(panels: int, fewest_columns: int = 3) -> tuple[int, int]:
     """The number of columns, and the width of a panel, for a panel a family."""
-    columns = min(panels, 3 if panels <= 9 else 5 if panels <= 30 else 8)
+    columns = min(panels, fewest_columns if panels <= 9 else 5 if panels <= 30 else 8)
     return columns, min(_WIDTH // columns - 10, 360)
 
 

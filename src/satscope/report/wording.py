@@ -29,7 +29,6 @@ CLASSIFIERS = {
     "extra-trees": "extra trees",
     "majority": "majority class",
 }
-NO_FAMILY = "(no family)"
 _NAMES_IN_A_SENTENCE = 8
 
 

@@ -34,11 +34,16 @@ class Asat:
         """A model, from a random start, or None once `steps` are spent."""
         if self.has_empty_clause:
             return None
+        solved, values = self.walk(seed, steps)
+        return values if solved else None
+
+    def walk(self, seed: int, steps: int) -> tuple[bool, Assignment]:
+        """Whether the walk ends on a model, and where it ends. No clause may be empty."""
         false = np.empty(self.index.variables, np.uint8)
         scratch = np.empty((2, len(self.index.clauses) + _CHUNK), np.uint32)
         solved, flips = _walk(self._arrays, false, scratch, int(self.noise * 2**31), seed, steps)
         self.flips += flips
-        return np.append(np.int8(0), 1 - 2 * false.view(np.int8)) if solved else None
+        return solved, np.append(np.int8(0), 1 - 2 * false.view(np.int8))
 
 
 def _padded(index: Index) -> tuple[Indices, Indices]:

@@ -7,6 +7,7 @@ orphaned, counts it, and kills it all when the run ends or the caller dies.
 import multiprocessing
 import os
 import resource
+import select
 import selectors
 import shutil
 import signal
@@ -31,6 +32,7 @@ from satscope.solvers.settings import RunLimits
 # waits for a line, by when the shell has gone and the supervisor has adopted it.
 _LAUNCHER = 'exec 3<&0; (read -r _ <&3 && exec "$@" 3<&-) & echo $!'
 _SHORTEST_POLL, _LONGEST_POLL = 0.01, 0.1
+_GRACE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -47,13 +49,19 @@ class Ending:
 
 
 def run_program(
-    command: Sequence[str], limits: RunLimits, folder: Path, answer_bytes: int = 0
+    command: Sequence[str],
+    limits: RunLimits,
+    folder: Path,
+    answer_bytes: int = 0,
+    interrupts: bool = False,
 ) -> Ending:
     """Run `command` in a scratch `folder`, which goes if the caller dies.
 
-    `answer_bytes` is how much its `s` and `v` lines may hold.
+    `answer_bytes` is how much its `s` and `v` lines may hold. With `interrupts`, a program that is
+    out of CPU time gets SIGINT and a moment to end by itself.
     """
-    return _supervised(partial(_Program, command, limits, folder, answer_bytes), limits, folder)
+    start = partial(_Program, command, limits, folder, answer_bytes, interrupts)
+    return _supervised(start, limits, folder)
 
 
 def run_function(load: Callable[[], Callable[[], Any]], limits: RunLimits) -> Ending:
@@ -67,6 +75,7 @@ class _Job:
     started: float | None = None
     cpu_before = 0.0
     bytes_before = 0
+    interrupts = False
     timed: tuple[float, float] | None = None  # CPU and wall time, if the job takes them itself
     result: Any = None
 
@@ -77,8 +86,14 @@ class _Job:
 
 class _Program(_Job):
     def __init__(
-        self, command: Sequence[str], limits: RunLimits, folder: Path, answer_bytes: int
+        self,
+        command: Sequence[str],
+        limits: RunLimits,
+        folder: Path,
+        answer_bytes: int,
+        interrupts: bool,
     ) -> None:
+        self.interrupts = interrupts
         backstop = int(limits.cpu_seconds) + 10  # in case the supervisor itself is killed
         ceiling = resource.getrlimit(resource.RLIMIT_CPU)[1]
         self.shell = subprocess.Popen(
@@ -199,6 +214,12 @@ def _watch(job: _Job, tree: Descendants, limits: RunLimits, caller: Connection) 
             left = limits.cpu_seconds - usage["cpu_seconds"]
             interval = max(_SHORTEST_POLL, min(2 * interval, _LONGEST_POLL, left))
             due = time.monotonic() + interval
+    if job.interrupts and exceeded == "cpu_seconds" and job.pid not in tree.exit_codes:
+        os.kill(job.pid, signal.SIGINT)
+        due = time.monotonic() + _GRACE_SECONDS
+        while select.select([job.stream], [], [], max(0, due - time.monotonic()))[0]:
+            if not job.read() or time.monotonic() > due:
+                break
     tree.kill()
     while job.read():
         pass

@@ -35,6 +35,7 @@ class External:
 
     command: Command
     checker: Command | None = None
+    interrupts: bool = False  # at the limit of CPU time it first gets SIGINT, to print its counters
 
     @classmethod
     def parse(cls, line: str, proof_checker: str | None = None) -> "External":
@@ -100,7 +101,8 @@ def _run_external(
     proof = folder / "proof" if solver.checker else os.devnull
     write_dimacs(formula, cnf)  # solvers disagree on odd DIMACS, so each gets it as we read it
     command = solver.command.filled(cnf=cnf, model=model, proof=proof, seed=seed)
-    ending = run_program(command, limits, folder, _BYTES_A_LITERAL * formula.variables)
+    room = _BYTES_A_LITERAL * formula.variables
+    ending = run_program(command, limits, folder, room, solver.interrupts)
     transcript, written = ending.result, b""
     if model.is_file():
         with model.open("rb") as file:

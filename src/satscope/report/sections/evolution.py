@@ -15,7 +15,8 @@ from satscope.report.sections.evolution_changes import (
     values_of,
 )
 from satscope.report.sections.evolution_charts import by_family, overall
-from satscope.report.wording import NO_FAMILY, count, listed
+from satscope.report.wording import count, listed
+from satscope.tables.schema import NO_FAMILY
 
 _TITLE = "Evolution"
 _FEATURES = ("dim_vig", "dim_cvig", "modularity", "alpha")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from satscope.formula.cnf import Formula
 from satscope.formula.simplify import Assignment, Index, IndexArrays, restricted, selected
 from satscope.kernel import kernel, scramble
-from satscope.solvers.asat import _CHUNK, Asat, _walk
+from satscope.solvers.asat import Asat
 from satscope.solvers.builtin import loaded
 from satscope.studies.decomposition.solving import score, with_phases
 
@@ -25,15 +25,6 @@ def greedy(formula: Formula, sweeps: int, seed: int = 0) -> Assignment:
     return _as_assignment(false)
 
 
-class _StoppedAsat(Asat):
-    def after(self, steps: int, seed: int) -> Assignment:
-        """Where the walk is after so many steps, on a model or not."""
-        false = np.empty(self.index.variables, np.uint8)
-        scratch = np.empty((2, len(self.index.clauses) + _CHUNK), np.uint32)
-        _walk(self._arrays, false, scratch, int(self.noise * 2**31), seed, steps)
-        return _as_assignment(false)
-
-
 def asat_within(formula: Formula, seconds: float, seed: int = 0) -> dict[str, Any]:
     """The score of ASAT's walk of `seconds` CPU time, and its `steps`. Its indexing is free.
 
@@ -41,10 +32,10 @@ def asat_within(formula: Formula, seconds: float, seed: int = 0) -> dict[str, An
     point counts. Only the last walk is charged.
     """
     walkable = selected(formula, formula.lengths > 0)
-    walker, steps, scores = _StoppedAsat(walkable), _FIRST_STEPS, []
+    walker, steps, scores = Asat(walkable), _FIRST_STEPS, []
     while True:
         start = time.thread_time()
-        values = walker.after(steps, seed)
+        _, values = walker.walk(seed, steps)
         walking = time.thread_time() - start
         scores.append(score(formula, values))
         solved = scores[-1]["unsatisfied"] == formula.clauses - walkable.clauses

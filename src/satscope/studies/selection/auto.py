@@ -8,7 +8,7 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator
 from sklearn.tree import DecisionTreeRegressor
 
-from satscope.studies.selection.likeness import Likeness, ranks
+from satscope.studies.likeness import Likeness, ranks
 from satscope.studies.selection.policy import Policy
 from satscope.studies.selection.scenario import Floats, Outcome, Scenario
 from satscope.studies.selection.schedules import Decisions

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from satscope.kernel import below, kernel, scramble
-from satscope.studies.selection.likeness import ranks
+from satscope.studies.likeness import ranks
 from satscope.studies.selection.scenario import Floats
 
 _BINS = 64

@@ -2,10 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 
-import numpy as np
 import psutil
 
 from satscope.errors import InputError
@@ -36,25 +36,35 @@ def solve_formula(
     named = dict.fromkeys([*(model.header.solvers if model else dict(_DEFAULT)), *_LAST_RESORTS])
     for name in sorted(set(external) - set(named)):
         raise InputError(f"no schedule would run it: {unknown('solver', name, named)}")
-    solvers = {**BUILTIN, **external}
-    deadline, failed = time.monotonic() + seconds, set[str]()
-    planned = _turns(formula, model, solvers, seconds, log) if model else _DEFAULT
-    for turns in (planned, [(name, _FOREVER) for name in _LAST_RESORTS]):
-        for name, allowed in turns:
-            left = min(deadline - time.monotonic(), _FOREVER)
-            if left <= 0:
-                return None
-            if name in failed or allowed <= 0:
-                continue
-            memory = psutil.virtual_memory().total >> 20
-            limits = RunLimits(cpu_seconds=min(allowed, left), wall_seconds=left, memory_mb=memory)
-            run = run_solver(formula, solvers[name], limits)
-            remark = f"; {run.message}" if run.message else ""
-            log(f"{name}: {run.status} after {run.cpu_seconds:.2f} s{remark}")
-            if run.status == "unsat" or run.model is not None:
-                return run
-            if run.status != "timeout":
-                failed.add(name)
+    deadline = time.monotonic() + seconds
+    planned = _turns(formula, model, {**BUILTIN, **external}, seconds, log) if model else _DEFAULT
+    return take_turns(formula, planned, external, deadline, log)
+
+
+def take_turns(
+    formula: Formula,
+    planned: Iterable[Turn],
+    external: Mapping[str, Solver],
+    deadline: float,
+    log: Log,
+) -> Run | None:
+    """Run the planned turns, and then the last resorts, until one answers or the time is up."""
+    solvers, failed = {**BUILTIN, **external}, set[str]()
+    for name, allowed in chain(planned, [(name, _FOREVER) for name in _LAST_RESORTS]):
+        left = min(deadline - time.monotonic(), _FOREVER)
+        if left <= 0:
+            return None
+        if name in failed or allowed <= 0:
+            continue
+        memory = psutil.virtual_memory().total >> 20
+        limits = RunLimits(cpu_seconds=min(allowed, left), wall_seconds=left, memory_mb=memory)
+        run = run_solver(formula, solvers[name], limits)
+        remark = f"; {run.message}" if run.message else ""
+        log(f"{name}: {run.status} after {run.cpu_seconds:.2f} s{remark}")
+        if run.status == "unsat" or run.model is not None:
+            return run
+        if run.status != "timeout":
+            failed.add(name)
     return None
 
 
@@ -74,7 +84,7 @@ def _turns(
         yield header.presolver
     columns = [header.solvers.index(name) for name in usable]
     policy = replace(model.policy, log_times=model.policy.log_times[:, columns])
-    (schedule,) = policy.schedules(_features(formula, model, log))
+    (schedule,) = policy.schedules(header.measure(formula, log))
     horizon = min(seconds, header.cutoff)
     left = max(horizon - (time.monotonic() - start), horizon / 2)
     turns = [(usable[solver], share * left) for solver, share in schedule]
@@ -84,15 +94,3 @@ def _turns(
         yield turns[-1]
     finishers = [name for name in (turns[-1][0], *header.complete) if name in header.complete]
     yield from ((name, _FOREVER) for name in finishers if name in usable)
-
-
-def _features(formula: Formula, model: Model, log: Log) -> np.ndarray:
-    from satscope.features.extract import measure
-    from satscope.features.groups import groups_of
-
-    header = model.header
-    groups = [group for group in groups_of(["all"]) if group.name in header.groups]
-    if {group.name: group.version for group in groups} != header.groups:
-        log("the model was trained on other versions of the features; training it again may help")
-    values = measure(formula, groups, header.settings)
-    return np.array([[values.get(name) for name in header.features]], np.float64)

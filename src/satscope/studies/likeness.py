@@ -1,14 +1,13 @@
 """Which known formulas a new one resembles, by the leaves that they share in a forest."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.studies.selection.scenario import Floats
-
+Floats = NDArray[np.float64]
 Integers = NDArray[np.int32]
 _NEAREST = 0.3
 
@@ -23,6 +22,10 @@ class Likeness:
     threshold: Floats
     children: Integers  # by node: left, right
     leaves: Integers  # by training formula and tree
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Any]) -> "Likeness":
+        return cls(*(arrays[field.name] for field in fields(cls)))
 
     @classmethod
     def grown(cls, features: Floats, trees: Iterable[Any]) -> "Likeness":

@@ -2,12 +2,18 @@
 
 from collections.abc import Mapping
 
+from satscope.tables.schema import decomposition, landscape, rules, tuning
+
 FORMAT_VERSION = 1
 
 Schema = Mapping[str, type]
 
+# Stands for a null family where formulas are grouped by family.
+NO_FAMILY = "(no family)"
+
 # The statuses of a run that count as solved. `solved` is a published run whose answer is unknown.
-SOLVED = ("sat", "unsat", "solved")
+ANSWERS = ("sat", "unsat")
+SOLVED = (*ANSWERS, "solved")
 
 # The statuses of a feature group that came to its end. The last two leave nulls, and are no fault.
 FINISHED = ("ok", "solved", "skipped")
@@ -15,7 +21,6 @@ FINISHED = ("ok", "solved", "skipped")
 # The statuses of the solution-space results that go into averages.
 TRUSTED = ("exact", "complete")
 
-_POINT = {"variables": int, "ratio": float, "seed": int, "status": str}
 _UNMATCHED = {"kind": str, "name": str, "line": int, "reason": str}
 _GAIN = dict.fromkeys(("gain", "gain_low", "gain_high"), float)
 
@@ -182,45 +187,13 @@ SCHEMAS: dict[str, Schema] = {
         "cutoff": float,
     },
     "selection_holes": {"file": str, "problem": str, "name": str},
-    "landscape": {"experiment": str, **_POINT},
-    "landscape_bias": {
-        **_POINT,
-        "sampler": str,
-        **dict.fromkeys(("solutions", "clusters", "samples"), int),
-        **dict.fromkeys(("reduced_chi2", "p"), float),
-    },
-    "landscape_multiplicities": {**_POINT, "sampler": str, "rank": float, "multiplicity": float},
-    "landscape_paths": {**_POINT, **dict.fromkeys(("added", "distance", "pairs", "found"), int)},
-    "landscape_sizes": {**_POINT, "estimated": float, "counted": int},
-    "landscape_distances": {**_POINT, "row": int, "column": int, "distance": float},
-    "landscape_dendrograms": {
-        **_POINT,
-        "link": int,
-        "corner": int,
-        "place": float,
-        "height": float,
-    },
-    "landscape_complexity": {
-        **_POINT,
-        "clusters": int,
-        **dict.fromkeys(("complexity", "largest_weight", "log_solutions"), float),
-    },
-    "landscape_peaks": {
-        "variables": int,
-        **dict.fromkeys(("peak", "peak_low", "peak_high"), float),
-        "inside": bool,
-    },
-    "landscape_overlaps": {**_POINT, "overlap": float, "share": float},
-    "landscape_frozen": {**_POINT, "sweeps": int, "frozen": float},
-    "landscape_limits": {
-        "variables": int,
-        "ratio": float,
-        "formulas": int,
-        **dict.fromkeys(("last", "last_error", "limit", "amplitude", "exponent"), float),
-    },
     "track": {
         **dict.fromkeys(("instance", "family", "file", "reason"), str),
         **dict.fromkeys(("read", "in_scenario", "has_runtimes", "left_out"), bool),
     },
+    **landscape.TABLES,
+    **tuning.TABLES,
+    **decomposition.TABLES,
+    **rules.TABLES,
 }
 SCHEMAS["clustering"] = SCHEMAS["portfolio"]

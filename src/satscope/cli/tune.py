@@ -1,0 +1,17 @@
+"""`satscope tune`"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def tune(
+    file: Annotated[str, typer.Argument(help="A formula, or - for standard input.")],
+    model: Annotated[Path, typer.Option(help="The tuning.model of the target `tuning`.")],
+) -> None:
+    """Print MiniSat's flags for a formula: minisat $(satscope tune F --model M) F"""
+    from satscope.api import tuning
+
+    print(shlex.join(tuning.tune(file, model).flags))

@@ -1,0 +1,77 @@
+"""A trained model as a file: a ZIP of NumPy arrays and one JSON header. It holds no code."""
+
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ValidationError
+
+from satscope import __version__
+from satscope.atomic import replacing
+from satscope.errors import InputError
+from satscope.features.settings import FeatureSettings
+from satscope.formula.cnf import Formula
+from satscope.tables.schema import FORMAT_VERSION
+
+MAX_BYTES = 4 << 30
+_SOURCES = {"portfolio": "`satscope select train`", "tuning": "the target `tuning`"}
+
+Arrays = Mapping[str, Any]
+Built = TypeVar("Built")
+
+
+class Stamp(BaseModel):
+    format_version: int = FORMAT_VERSION
+    satscope_version: str = __version__
+    kind: str
+
+
+class ModelHeader(Stamp):
+    groups: dict[str, int]  # the feature groups to compute, and their versions in training
+    features: list[str]
+    settings: FeatureSettings
+
+    def measure(self, formula: Formula, log: Callable[[str], None]) -> NDArray[np.float64]:
+        """The model's features of a formula, as a matrix of one row."""
+        from satscope.features.extract import measure
+        from satscope.features.groups import groups_of
+
+        groups = [group for group in groups_of(["all"]) if group.name in self.groups]
+        if {group.name: group.version for group in groups} != self.groups:
+            log("the model was trained on other versions of the features; train it again")
+        values = measure(formula, groups, self.settings)
+        return np.array([[values.get(name) for name in self.features]], np.float64)
+
+
+def save_model(path: Path, header: ModelHeader, arrays: Arrays) -> None:
+    with replacing(path) as scratch:
+        with scratch.open("wb") as file:
+            np.savez_compressed(file, **arrays)
+        with zipfile.ZipFile(scratch, "a") as archive:
+            archive.writestr("header.json", header.model_dump_json(indent=1))
+
+
+def load_model(path: Path, builders: Mapping[str, Callable[[bytes, Arrays], Built]]) -> Built:
+    """The builder for the file's kind gets its header and arrays, and raises if they do not fit."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise ValueError(f"it unpacks to over {MAX_BYTES >> 30} GB")
+            header = archive.read("header.json")
+        stamp = Stamp.model_validate_json(header)
+        if stamp.format_version > FORMAT_VERSION:
+            raise ValueError(f"satscope {stamp.satscope_version} wrote it; upgrade")
+        if stamp.kind not in builders:
+            raise ValueError(f"it is a {stamp.kind} model")
+        with np.load(path, allow_pickle=False) as arrays:
+            return builders[stamp.kind](header, arrays)
+    except ValidationError:
+        cause = "its header is not valid"
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError) as error:
+        cause = str(error)
+    sources = " or ".join(_SOURCES[kind] for kind in builders)
+    raise InputError(f"{path}: not a model of {sources}: {cause}")

@@ -1,0 +1,1 @@
+"""Predict a solver's parameters from a formula's structure, after Beskyd and Surynek."""

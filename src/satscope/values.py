@@ -1,0 +1,37 @@
+"""Types of settings that accept a value as users type it."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+
+def _as_list(value: Any) -> Any:
+    """Let a list be typed as `a,b` or as its only item."""
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return [] if value is None else [value] if isinstance(value, int | float | Path) else value
+
+
+def _as_path(value: Any) -> Any:
+    if value == "":
+        raise ValueError("the path is empty")
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _sorted_once(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    if not numbers:
+        raise ValueError("at least one value is needed")
+    return tuple(sorted(set(numbers)))
+
+
+def _as_number(value: Any) -> Any:
+    """YAML takes 1e5 for text."""
+    return float(value) if isinstance(value, str) and re.fullmatch(r"\d+[eE]\d", value) else value
+
+
+Listed = BeforeValidator(_as_list)
+Distinct = AfterValidator(_sorted_once)
+Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_as_number)]
+UserPath = Annotated[Path, BeforeValidator(_as_path), AfterValidator(Path.expanduser)]
