@@ -32,6 +32,7 @@ def _as_number(value: Any) -> Any:
 
 
 Listed = BeforeValidator(_as_list)
+OrEmpty = BeforeValidator(lambda value: value or {})
 Distinct = AfterValidator(_sorted_once)
 Count = Annotated[int, Field(ge=0, lt=2**31), BeforeValidator(_as_number)]
 UserPath = Annotated[Path, BeforeValidator(_as_path), AfterValidator(Path.expanduser)]

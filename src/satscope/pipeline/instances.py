@@ -6,7 +6,8 @@ from pathlib import Path
 from satscope.errors import InputError
 from satscope.formula.files import find_formulas, printable
 from satscope.pipeline.demonstration import demonstration_set
-from satscope.pipeline.settings import DownloadSettings, Settings
+from satscope.pipeline.download.settings import DownloadSettings
+from satscope.pipeline.settings import Settings
 from satscope.progress import say
 from satscope.tables.sheet import read_sheet
 from satscope.tables.spreadsheet import as_text

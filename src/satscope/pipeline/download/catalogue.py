@@ -15,8 +15,8 @@ from urllib.parse import quote, urlencode
 from satscope.errors import InputError
 from satscope.pipeline.download.client import Client, FetchError, UnavailableError, one_line
 from satscope.pipeline.download.folder import Folder, file_name
+from satscope.pipeline.download.settings import DownloadSettings
 from satscope.pipeline.download.sources import Address, address
-from satscope.pipeline.settings import DownloadSettings
 from satscope.progress import say
 from satscope.tables.store import digest
 

@@ -11,7 +11,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import Retry
 
 from satscope import __version__
-from satscope.pipeline.settings import DownloadSettings
+from satscope.pipeline.download.settings import DownloadSettings
 
 _BUSY = (408, 429, 502, 503, 504)  # not 500, which is how GBD rejects a query
 _LONGEST_WAIT = 600

@@ -8,9 +8,9 @@ import pandas as pd
 
 from satscope.atomic import write_text
 from satscope.errors import InputError
+from satscope.pipeline.download.settings import DownloadSettings
 from satscope.pipeline.download.sources import sort_sources
 from satscope.pipeline.download.transfer import synchronize
-from satscope.pipeline.settings import DownloadSettings
 from satscope.progress import say
 from satscope.tables.spreadsheet import as_text
 from satscope.tables.store import digest

@@ -16,8 +16,8 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn
 from satscope.pipeline.download.catalogue import Catalogue, Entry
 from satscope.pipeline.download.client import Client, FetchError, UnavailableError
 from satscope.pipeline.download.folder import Folder
+from satscope.pipeline.download.settings import DownloadSettings
 from satscope.pipeline.download.sources import Address
-from satscope.pipeline.settings import DownloadSettings
 from satscope.progress import say
 
 _PATIENCE = 5  # files in a row for which a server may be unavailable

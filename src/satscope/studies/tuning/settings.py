@@ -3,17 +3,16 @@
 from functools import cached_property
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from satscope.features.groups import groups_of
 from satscope.settings import Section, unknown
 from satscope.solvers.settings import RunLimits
+from satscope.studies.settings import SetNames
 from satscope.studies.tuning import minisat
 from satscope.studies.tuning.classes import DEMONSTRATION, FormulaClass
 from satscope.studies.tuning.space import Parameter, Space
-from satscope.values import Count, Listed
+from satscope.values import Count, OrEmpty
 
-OrEmpty = BeforeValidator(lambda value: value or {})
 PAPER_FEATURE_SETS = ("satzilla-base", "graph")
 
 
@@ -22,7 +21,7 @@ class TuningSettings(Section):
     parameters: Annotated[dict[str, Parameter], OrEmpty] = Field({})
     classes: Annotated[dict[str, FormulaClass], OrEmpty] = Field({})
     hold_out: float = Field(0.3, ge=0, lt=1)
-    feature_sets: Annotated[tuple[str, ...], Listed, Field(min_length=1)] = ("satzilla-base",)
+    feature_sets: SetNames = ("satzilla-base",)
     conflicts: Annotated[Count, Field(ge=1)] = 300_000
     cpu_seconds: float = Field(600, gt=0, le=1e7)
     memory_mb: int = Field(8000, ge=1)
@@ -56,12 +55,6 @@ class TuningSettings(Section):
             else fields
             for name, fields in given.items()
         }
-
-    @field_validator("feature_sets")
-    @classmethod
-    def _sets_exist(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        groups_of(names)
-        return names
 
     @model_validator(mode="after")
     def _parameters_fit(self) -> Self:
