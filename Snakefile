@@ -1,10 +1,11 @@
-from pathlib import Path
-
 from snakemake.utils import min_version
+
+from satscope.errors import reported
+from satscope.pipeline.settings_files import has_own_settings
 
 min_version("9.27")
 
-if Path("config.yaml").exists():
+if reported()(has_own_settings)():
 
     configfile: "config.yaml"
 

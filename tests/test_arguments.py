@@ -1,9 +1,14 @@
+import subprocess
+import sys
+
 import pytest
 from helpers import PLAIN, satscope
 from snakemake.cli import parse_config
 
 from satscope import InputError
+from satscope.cli.settings import nested
 from satscope.pipeline.arguments import checked_arguments
+from satscope.pipeline.launch import workflow_folder
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +54,28 @@ def test_a_slip_is_named(line, message):
 def test_a_settings_file_that_would_be_misread_is_refused(tmp_path, content, message):
     (tmp_path / "config.yaml").write_bytes(content)
     with pytest.raises(InputError, match=f"config.yaml: .*{message}"):
-        checked_arguments([])
+        checked_arguments(["--configfile", "config.yaml"])
+
+
+@pytest.mark.parametrize(("content", "code"), [("# seed: 1\n", 0), ("---\n", 0), ("a:\n\tb: 1", 2)])
+def test_plain_snakemake_takes_comments_and_names_a_faulty_line(tmp_path, content, code):
+    (tmp_path / "config.yaml").write_text(content)
+    command = [sys.executable, "-m", "snakemake", "-s", workflow_folder() / "Snakefile", "--list"]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert result.returncode == code and "Traceback" not in result.stderr
+    assert ("config.yaml: line 2" in result.stderr) == bool(code)
+
+
+@pytest.mark.parametrize(
+    ("word", "expected"),
+    [
+        ("structure.fit_radius=8", {"structure": {"fit_radius": "8"}}),
+        ("runtimes.published=run #2: ü", {"runtimes": {"published": "run #2: ü"}}),
+        ("runtimes.external.v1.2=a {cnf}", {"runtimes": {"external": {"v1.2": "a {cnf}"}}}),
+    ],
+)
+def test_a_dotted_name_means_the_same_to_every_command(word, expected):
+    assert parse_config(checked_arguments(["--config", word])[1:]) == nested([word]) == expected
 
 
 def test_a_notepad_file_and_a_dotted_solver_are_read(tmp_path):

@@ -2,9 +2,9 @@ import shlex
 import sys
 
 from satscope.errors import reported
-from satscope.pipeline.arguments import check_settings_files
 from satscope.pipeline.lock import claim
 from satscope.pipeline.plan import Plan
+from satscope.pipeline.settings_files import check_settings_files
 
 
 def planned(step, *arguments):

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from satscope.errors import InputError
+from satscope.pipeline.assignments import split_assignment
 
 SetOption = Annotated[
     str, typer.Option("--set", help="structure, satzilla-base, satzilla, graph or all.")
@@ -22,11 +23,14 @@ SettingsOption = Annotated[
 def nested(assignments: list[str] | None) -> dict[str, Any]:
     """Turn `a.b=1` into `{"a": {"b": "1"}}`; validation converts the values."""
     values: dict[str, Any] = {}
-    for assignment in assignments or ():
-        name, equals, value = assignment.partition("=")
-        section, _, key = name.strip().rpartition(".")
-        target = values.setdefault(section, {}) if section else values
-        if not equals or not isinstance(target, dict):
-            raise InputError(f"--config takes NAME=VALUE or SECTION.NAME=VALUE, not '{assignment}'")
-        target[key] = value.strip()
+    for word in assignments or ():
+        fault = InputError(f"--config takes NAME=VALUE or SECTION.NAME=VALUE, not '{word}'")
+        if not (parts := split_assignment(word)):
+            raise fault
+        (*sections, name), value = parts
+        target = values
+        for section in sections:
+            if not isinstance(target := target.setdefault(section, {}), dict):
+                raise fault
+        target[name] = value.strip()
     return values

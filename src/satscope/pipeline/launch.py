@@ -1,7 +1,5 @@
 """Start the workflow from an installed package, in any folder."""
 
-import json
-import re
 import shlex
 import subprocess
 import sys
@@ -9,8 +7,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from satscope.errors import InputError
-
-_DOTTED = re.compile(r"^(\w+)\.(\w+)=(.*)$")
 
 
 def workflow_folder() -> Path:
@@ -31,7 +27,7 @@ def run_workflow(*arguments: str) -> int:
 
     snakefile = workflow_folder() / "Snakefile"
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(snakefile)]
-    command += [_DOTTED.sub(_as_mapping, argument) for argument in checked_arguments(arguments)]
+    command += checked_arguments(arguments)
     for index, word in enumerate(command):
         if word == "--profile=slurm" or command[index - 1 : index + 1] == ["--profile", "slurm"]:
             command[index] = word.removesuffix("slurm") + _slurm_profile()
@@ -49,8 +45,3 @@ def _slurm_profile() -> str:
             f"{shlex.quote(sys.executable)} -m pip install snakemake-executor-plugin-slurm"
         )
     return str(workflow_folder() / "profiles" / "slurm")
-
-
-def _as_mapping(setting: re.Match[str]) -> str:
-    section, name, value = setting.groups()
-    return f"{section}={{{name}: {value if value.startswith(('[', '{')) else json.dumps(value)}}}"
