@@ -41,20 +41,25 @@ class Graph(Rows):
 
 def grouped(labels: Indices, groups: int) -> Rows:
     """For each label below `groups`, the positions that carry it, in order: a counting sort."""
-    return Rows(np.arange(len(labels) + 1, dtype=np.uint32), labels).transposed(groups)
+    return Rows(np.empty(0, np.uint32), labels).transposed(groups)
 
 
 @kernel
 def _transpose(starts: Indices, items: Indices, new_starts: Indices, new_items: Indices) -> None:
-    """`new_starts` is zeroed and has one entry to spare, which lets it serve as the cursors."""
+    """`new_starts` is zeroed and has one entry to spare, which lets it serve as the cursors.
+
+    Without `starts`, each item is a row of its own.
+    """
     for item in items:
         new_starts[item + 2] += 1
     for column in range(2, len(new_starts)):
         new_starts[column] += new_starts[column - 1]
     last = len(items) - 1
     scattered = len(new_starts) > 1 << 16
-    for row in range(len(starts) - 1):
-        for at in range(starts[row], starts[row + 1]):
+    single = len(starts) == 0
+    for row in range(len(items) if single else len(starts) - 1):
+        begin, end = (row, row + 1) if single else (starts[row], starts[row + 1])
+        for at in range(np.uint32(begin), np.uint32(end)):
             if scattered:
                 prefetch(new_starts, items[min(at + 32, last)])
                 prefetch(new_items, new_starts[items[min(at + 16, last)] + 1])

@@ -16,6 +16,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import caching, cgutils, event
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from satscope.errors import InputError
@@ -44,6 +45,11 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         super().__init__(function)
         source = self._impl.locator.get_source_stamp(), _OWN_SOURCE
         self._cache_file = _Files(self.cache_path, self._impl.filename_base, source)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Compiled code needs only numba's runtime. The parent also imports the whole compiler."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 class _Files(caching.IndexDataCacheFile):  # type: ignore[misc]

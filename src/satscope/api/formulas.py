@@ -16,6 +16,7 @@ from satscope.formula.cnf import Formula
 from satscope.formula.dimacs import FilePath, as_formula
 from satscope.formula.files import printable
 from satscope.formula.writer import gbd_hash
+from satscope.threads import with_crew
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +29,7 @@ def extract_features(
     feature_set: str = "structure",
     *,
     details: bool = False,
+    threads: int = 1,
     **settings: Any,
 ) -> Values:
     """The features of one formula or file, by name; an undefined value is None.
@@ -40,7 +42,7 @@ def extract_features(
     formula = as_formula(source)
     if details:
         extract.warm_up(groups, checked)
-    values = extract.measure(formula, groups, checked)
+    values = with_crew(threads, lambda: extract.measure(formula, groups, checked))
     return {name: values[name] for name in columns_of(groups, details)}
 
 
@@ -99,9 +101,9 @@ def write_graphml(
 
     subject = Subject(as_formula(source), FeatureSettings.parse(settings))
     exported = to_networkx(subject.formula, graph, subject.settings.structure.max_clause_length)
-    nx.set_node_attributes(
-        exported, dict(enumerate(subject.communities[0].tolist(), 1)), "community"
-    )
+    if graph.lower() != "cig":
+        communities = dict(enumerate(subject.communities[0].tolist(), 1))
+        nx.set_node_attributes(exported, communities, "community")
     with replacing(Path(path)) as scratch:
         nx.write_graphml(exported, scratch)
 

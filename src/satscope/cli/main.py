@@ -1,5 +1,7 @@
 """The `satscope` command. Subcommands import the library only once they run."""
 
+import atexit
+import gc
 import os
 from typing import Annotated
 
@@ -67,5 +69,7 @@ def _satscope(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin at start-up
+    gc.set_threshold(200_000)  # imports make many objects, and next to no garbage
+    atexit.register(gc.freeze)
     with reported():
         app(prog_name="satscope")

@@ -2,8 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from satscope.formula.dimacs import read_dimacs
 from satscope.formula.files import find_formulas, printable
 from satscope.formula.writer import gbd_hash
 from satscope.progress import tracked
+from satscope.threads import WORTH_SPREADING, crew, crew_size, spread
 
 FILE_COLUMNS: dict[str, type] = {
     "path": str,
@@ -33,21 +33,47 @@ FILE_COLUMNS: dict[str, type] = {
 
 def read_and_identify(path: str) -> tuple[Formula, Values]:
     """The formula in a file, and its sizes, hash, reader's notes and the CPU cost of reading."""
+    formula, facts = _read(path)
+    return formula, facts | {"gbd_hash": gbd_hash(formula)}
+
+
+def _read(path: str) -> tuple[Formula, Values]:
     start = time.thread_time()
     formula = read_dimacs(path)
-    seconds = time.thread_time() - start
     return formula, {
         "message": "; ".join(formula.notes) or None,
         "variables": formula.variables,
         "clauses": formula.clauses,
-        "gbd_hash": gbd_hash(formula),
-        "read_seconds": seconds,
+        "read_seconds": time.thread_time() - start,
     }
 
 
 def measure(formula: Formula, groups: Iterable[Group], settings: FeatureSettings) -> Values:
-    subject = Subject(formula, settings)
-    return {name: value for group in groups for name, value in group.measure(subject).items()}
+    return _measure(Subject(formula, settings), list(groups), [])
+
+
+def _measure(
+    subject: Subject, groups: Sequence[Group], chores: list[Callable[[], Values]]
+) -> Values:
+    """A crew shares the work on a large formula: first up to the graphs, and then from them on.
+
+    One thread does all that needs the formula first, and lets go of it before the VIG is built.
+    """
+    later = [group for group in groups if "vig" in group.steps]
+    chores += [partial(group.measure, subject) for group in groups if group not in later]
+    shared = crew_size() > 1 and len(subject.formula.literals) > WORTH_SPREADING
+
+    def build_graphs() -> Values:
+        subject.build_graphs(not shared and all(group.graphs_suffice for group in later))
+        return {}
+
+    if later:
+        chores.insert(0 if shared else len(chores), build_graphs)
+    values: Values = {}
+    for jobs in (chores, [partial(group.measure, subject) for group in later]):
+        for found in spread(lambda job: job(), jobs) if shared else [job() for job in jobs]:
+            values |= found
+    return values
 
 
 def sample_formula() -> Formula:
@@ -85,18 +111,18 @@ def measure_files(
     work = partial(_measure_file, groups=groups, settings=settings)
     if threads == 1:
         return list(tracked(map(work, files), len(files), "Features"))
-    pool = ThreadPoolExecutor(threads)
-    try:
+    with crew(threads) as pool:
         return list(tracked(pool.map(work, files), len(files), "Features"))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _measure_file(path: str, groups: Sequence[Group], settings: FeatureSettings) -> Values:
     name = printable(path)
     try:
-        formula, identity = read_and_identify(path)
-        return {"path": name, "status": "ok", **identity, **measure(formula, groups, settings)}
+        formula, facts = _read(path)
+        subject = Subject(formula, settings)
+        del formula
+        values = _measure(subject, groups, [lambda: {"gbd_hash": gbd_hash(subject.formula)}])
+        return {"path": name, "status": "ok", **facts, **values}
     except DimacsError as error:
         message = printable(str(error))
     except OSError as error:

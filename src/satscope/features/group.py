@@ -15,6 +15,7 @@ class Group:
     details: Mapping[str, type] = field(default_factory=dict)  # never used for learning
     steps: tuple[str, ...] = ()  # the shared steps of `Subject` that it needs
     settings: tuple[str, ...] = ()  # every setting that affects its values
+    graphs_suffice: bool = False  # whether it never reads the formula itself
 
     def columns(self) -> dict[str, type]:
         costs = [f"{name}_seconds" for name in (*self.steps, self.name)]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import zeta
 
 _CONTINUOUS_FROM = 25  # from this x_min on, the tail is taken to be continuous
 _POOR_DISTANCE = 0.1
+_TERMS = 40
 
 
 @dataclass(frozen=True)
@@ -45,5 +45,14 @@ def fit_power_law(counts: NDArray[np.integer], candidates: int = 10) -> PowerLaw
 
 def _tail(alpha: float, xmin: float, x: NDArray[np.float64]) -> NDArray[np.float64]:
     if xmin < _CONTINUOUS_FROM:
-        return np.asarray(zeta(alpha, x) / zeta(alpha, xmin))
+        return zeta(alpha, x) / zeta(alpha, np.array(xmin))
     return (x / xmin) ** (1 - alpha)
+
+
+def zeta(s: float, x: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Hurwitz's function by Euler and Maclaurin, since SciPy's takes 0.1 s to import."""
+    first = ((x[..., None] + np.arange(_TERMS)) ** -s).sum(axis=-1)
+    y = x + _TERMS
+    step = s / y
+    rest = y / (s - 1) + 1 / 2 + step / 12 * (1 - (s + 1) * (s + 2) / (60 * y * y))
+    return np.asarray(first + rest * y**-s)

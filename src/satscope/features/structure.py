@@ -90,6 +90,7 @@ def _dimension_group(graph: str) -> Group:
         },
         steps=("vig",),
         settings=("structure.max_clause_length", "structure.fit_radius"),
+        graphs_suffice=True,
     )
 
 
@@ -104,12 +105,13 @@ GROUPS = (
     ),
     Group(
         "modularity",
-        version=1,
+        version=2,
         compute=modularity,
         features=("modularity",),
         details={"communities": int, "long_clauses": int},
         steps=("vig", "louvain"),
         settings=("structure.max_clause_length", "seed"),
+        graphs_suffice=True,
     ),
     _dimension_group("vig"),
     _dimension_group("cvig"),

@@ -1,6 +1,7 @@
 """A formula under measurement, with the intermediate results that several groups share."""
 
-import time
+import threading
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -16,8 +17,9 @@ from satscope.formula.simplify import (
     renumbered,
     restricted,
 )
-from satscope.graphs.incidence import Incidence, incidence
+from satscope.graphs.incidence import Incidence, projected, scopes_of
 from satscope.graphs.louvain import find_communities
+from satscope.threads import cpu_seconds
 
 T = TypeVar("T")
 Value = float | int | str | bool | None
@@ -37,29 +39,43 @@ class Reduced:
 
 
 class Subject:
-    """Builds each shared step once, and keeps its CPU time in `step_seconds`."""
+    """Builds each shared step once, in whichever thread asks first, and keeps its CPU time."""
 
     def __init__(self, formula: Formula, settings: FeatureSettings) -> None:
         self.formula = formula
         self.settings = settings
         self.step_seconds: dict[str, float] = {}
         self._built: dict[str, Any] = {}
+        self._locks: dict[str, threading.Lock] = {}
+        self._in_steps: dict[int, float] = defaultdict(
+            float
+        )  # by thread: the CPU time of its steps
 
     def step(self, name: str, build: Callable[[], T]) -> T:
-        if name not in self._built:
-            self._built[name], self.step_seconds[name] = self.timed(build)
+        with self._locks.setdefault(name, threading.Lock()):
+            if name not in self._built:
+                self._built[name], self.step_seconds[name] = self.timed(build)
+                self._in_steps[threading.get_ident()] += self.step_seconds[name]
         return self._built[name]  # type: ignore[no-any-return]
 
     def timed(self, work: Callable[[], T]) -> tuple[T, float]:
         """The result of `work` and its CPU time, less that of the shared steps it set off."""
-        start = time.thread_time() - sum(self.step_seconds.values())
+        start = cpu_seconds() - self._in_steps[threading.get_ident()]
         result = work()
-        return result, max(0.0, time.thread_time() - sum(self.step_seconds.values()) - start)
+        return result, max(0.0, cpu_seconds() - self._in_steps[threading.get_ident()] - start)
 
     @property
     def graphs(self) -> Incidence:
-        cap = self.settings.structure.max_clause_length
-        return self.step("vig", lambda: incidence(self.formula, cap))
+        return self.build_graphs()
+
+    def build_graphs(self, forget_formula: bool = False) -> Incidence:
+        def build() -> Incidence:
+            scopes = scopes_of(self.formula, self.settings.structure.max_clause_length)
+            if forget_formula:
+                del self.formula
+            return projected(scopes)
+
+        return self.step("vig", build)
 
     @property
     def communities(self) -> tuple[Indices, float | None]:

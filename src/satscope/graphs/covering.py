@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from satscope.csr import Indices, grouped
 from satscope.graphs.incidence import Incidence
 from satscope.kernel import kernel, prefetch
+from satscope.threads import WORTH_SPREADING, crew_size, spread
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,8 @@ def cover_vig(graphs: Incidence, max_radius: int) -> Curve:
 
 def cover_cvig(graphs: Incidence, max_radius: int) -> Curve:
     """The same for the CVIG."""
-    sizes = graphs.scopes.sizes
-    isolated_clauses = len(sizes) - int(np.count_nonzero(sizes))
-    degrees = np.concatenate((graphs.clause_counts, sizes))
+    degrees = np.concatenate((graphs.clause_counts, graphs.scopes.sizes))
+    isolated_clauses = int(np.count_nonzero(degrees[len(graphs.vig) :] == 0))
     return _curve(graphs, degrees, 2, graphs.components + isolated_clauses, max_radius)
 
 
@@ -55,19 +55,25 @@ def _curve(
     max_radius: int,
     within: NDArray[np.bool_] | None = None,
 ) -> Curve:
+    """`degrees` is used up."""
     if not len(degrees):
         return Curve([], collapsed=True)
     highest = degrees.max()
-    order = grouped(highest - degrees, int(highest) + 1).items
+    order = grouped(np.subtract(highest, degrees, out=degrees), int(highest) + 1).items
     if within is not None:
         order = order[within[order]]
     vig, scopes = graphs.vig, graphs.scopes
-    left, queue = np.empty(len(vig), np.uint8), np.empty(len(vig) + 1, np.uint32)
-    curve = [len(order)]
-    while curve[-1] > components and len(curve) < max_radius:
-        left.fill(0)
+
+    def circles(radius: int) -> int:
+        left, queue = np.zeros(len(vig), np.uint8), np.empty(len(vig) + 1, np.uint32)
         lists = (vig.starts, vig.items, scopes.starts, scopes.items)
-        curve.append(_burn(*lists, order, len(curve) + 1, step, left, queue))
+        return _burn(*lists, order, radius, step, left, queue)
+
+    curve, at_once = [len(order)], crew_size() if len(vig.items) > WORTH_SPREADING else 1
+    while components not in curve and len(curve) < max_radius:
+        curve += spread(circles, range(len(curve) + 1, max_radius + 1)[:at_once])
+    if components in curve:
+        del curve[curve.index(components) + 1 :]
     return Curve(curve, collapsed=curve[-1] == components)
 
 

@@ -5,6 +5,7 @@ whole: its clause side is `scopes`, and two hops from a variable are one hop in 
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,10 @@ from numpy.typing import NDArray
 from satscope.csr import Graph, Indices, Rows, Weights
 from satscope.formula.cnf import Formula
 from satscope.kernel import kernel, prefetch
+from satscope.threads import WORTH_SPREADING, crew_size, spread
 
 _MAX_ENTRIES = 2**32 - 2
+_SHORT = 16
 
 
 @dataclass(frozen=True)
@@ -28,38 +31,79 @@ class Incidence:
     long_clauses: int
 
 
+@dataclass(frozen=True)
+class Scopes(Rows):
+    """Each clause's distinct variables. That is all that the graphs need of a formula."""
+
+    variables: int
+    long_clauses: int
+    pairs: int  # ordered ones, over all the scopes
+
+
 def incidence(
     formula: Formula, max_clause_length: int, precision: type[Any] = np.float32
 ) -> Incidence:
     """Build the graphs, leaving out clauses with more than `max_clause_length` variables."""
+    return projected(scopes_of(formula, max_clause_length), precision)
+
+
+def scopes_of(formula: Formula, max_clause_length: int) -> Scopes:
     starts, items = np.zeros_like(formula.starts), np.empty(len(formula.literals), np.uint32)
     latest = np.zeros(formula.variables, np.uint32)
-    long_clauses, pairs = _scopes(
-        formula.literals, formula.starts, max_clause_length, starts, items, latest
-    )
-    scopes = Rows(starts, items[: starts[-1]])
-    occurrences = scopes.transposed(formula.variables)
-    vig = _variable_graph(scopes, occurrences, pairs, precision)
+    counts = _scopes(formula.literals, formula.starts, max_clause_length, starts, items, latest)
+    return Scopes(starts, items[: starts[-1]], formula.variables, *counts)
+
+
+def projected(scopes: Scopes, precision: type[Any] = np.float32) -> Incidence:
+    occurrences = scopes.transposed(scopes.variables)
+    vig = _variable_graph(scopes, occurrences, precision)
     seen, queue = np.zeros(len(vig), np.uint8), np.empty(len(vig) + 1, np.uint32)
     components = _count_components(vig.starts, vig.items, seen, queue)
-    return Incidence(scopes, occurrences.sizes, vig, components, long_clauses)
+    return Incidence(scopes, occurrences.sizes, vig, components, scopes.long_clauses)
 
 
-def _variable_graph(scopes: Rows, occurrences: Rows, pairs: int, precision: type[Any]) -> Graph:
-    nodes = len(occurrences)
-    starts, link = np.zeros(nodes + 1, np.uint32), np.zeros(nodes, precision)
+def _variable_graph(scopes: Scopes, occurrences: Rows, precision: type[Any]) -> Graph:
+    """Each thread writes the rows of a range of nodes, and the first then takes in the others'."""
+    nodes, threads = len(occurrences), crew_size() if scopes.pairs > WORTH_SPREADING else 1
+    ends = np.searchsorted(occurrences.starts, np.linspace(0, len(scopes.items), threads + 1)[1:-1])
+    ranges = list(pairwise([0, *ends.tolist(), nodes]))
+    whole, *others = spread(lambda ends: _rows(scopes, occurrences, *ends, precision), ranges)
+    while others:
+        part, size = others.pop(0), int(whole.starts[-1])
+        if (end := size + int(part.starts[-1])) > len(whole.items):
+            _grow(whole, end)
+        whole.items[size:end], whole.weights[size:end] = (
+            part.items[: end - size],
+            part.weights[: end - size],
+        )
+        whole = Graph(
+            np.concatenate((whole.starts, part.starts[1:] + size)), whole.items, whole.weights
+        )
+    return Graph(whole.starts, whole.items[: whole.starts[-1]], whole.weights[: whole.starts[-1]])
+
+
+def _rows(scopes: Scopes, occurrences: Rows, first: int, last: int, precision: type[Any]) -> Graph:
+    """The rows of the nodes from `first` up to `last`, in arrays with room to spare."""
+    link = np.zeros(scopes.variables, precision)
     # Pages that stay untouched cost nothing, so only long clauses make the arrays grow.
-    room = min(pairs, 4 * len(scopes.items) + (1 << 20), _MAX_ENTRIES - nodes) + nodes + 1
-    neighbours, weights = np.empty(room, np.uint32), np.empty(room, precision)
-    lists = (scopes.starts, scopes.items, occurrences.starts, occurrences.items)
+    room = min(scopes.pairs, 4 * len(scopes.items) + (1 << 20), _MAX_ENTRIES // 2) + len(link) + 1
+    starts = np.zeros(last - first + 1, np.uint32)
+    rows = Graph(starts, np.empty(room, np.uint32), np.empty(room, precision))
+    lists = (scopes.starts, scopes.items, occurrences.starts[first:], occurrences.items)
     done = 0
-    while (done := _project(*lists, done, link, starts, neighbours, weights)) < nodes:
-        if room > _MAX_ENTRIES:
-            raise MemoryError("the VIG has over 2 billion edges; lower max_clause_length")
-        room = min(room * 3 // 2, _MAX_ENTRIES + 1)
-        neighbours.resize(room, refcheck=False)
-        weights.resize(room, refcheck=False)
-    return Graph(starts, neighbours[: starts[-1]], weights[: starts[-1]])
+    while (done := _project(*lists, first, done, link, starts, rows.items, rows.weights)) < len(
+        rows
+    ):
+        _grow(rows, len(rows.items) + 1)
+    return rows
+
+
+def _grow(rows: Graph, needed: int) -> None:
+    if needed > _MAX_ENTRIES:
+        raise MemoryError("the VIG has over 2 billion edges; lower max_clause_length")
+    room = min(max(needed, len(rows.items) * 3 // 2), _MAX_ENTRIES)
+    rows.items.resize(room, refcheck=False)
+    rows.weights.resize(room, refcheck=False)
 
 
 @kernel
@@ -95,40 +139,47 @@ def _project(
     scopes: Indices,
     occurrence_starts: Indices,
     occurrences: Indices,
-    first: int,
+    first_node: int,
+    first_row: int,
     link: Weights,
     starts: Indices,
     neighbours: Indices,
     weights: Weights,
 ) -> int:
-    """Write the VIG's rows from node `first` on while any row would fit; return the next node."""
-    nodes, last = len(link), len(occurrences) - 1
-    scattered = len(scopes) > 1 << 19
-    for node in range(first, nodes):
-        count = np.int64(starts[node])
-        if count + nodes >= len(neighbours):
-            return node
-        link[node] = 1  # passes for a neighbour already listed
-        for at in range(occurrence_starts[node], occurrence_starts[node + 1]):
+    """Write the rows from `first_row` on while any row would fit; return the next row."""
+    last, scattered = len(occurrences) - 1, len(scopes) > 1 << 19
+    for row in range(first_row, len(starts) - 1):
+        count = np.uint64(starts[row])
+        if count + len(link) >= len(neighbours):
+            return row
+        link[first_node + row] = 1  # passes for a neighbour already listed
+        for at in range(occurrence_starts[row], occurrence_starts[row + 1]):
             if scattered:
-                prefetch(scope_starts, occurrences[min(at + 32, last)])
-                prefetch(scopes, scope_starts[occurrences[min(at + 16, last)]])
+                prefetch(scope_starts, occurrences[min(at + 64, last)])
+                prefetch(scopes, scope_starts[occurrences[min(at + 32, last)]])
             clause = occurrences[at]
             begin, end = scope_starts[clause], scope_starts[clause + 1]
             size = np.float64(end - begin)
             weight = weights.dtype.type(2.0 / (size * (size - 1.0)))
+            # Whether a neighbour is new is predictable only in long clauses.
+            if size < _SHORT:
+                for position in range(begin, end):
+                    other = neighbours[count] = scopes[position]
+                    count += np.uint64(link[other] == 0)
+                    link[other] += weight
+                continue
             for position in range(begin, end):
                 other = scopes[position]
                 if link[other] == 0:
-                    neighbours[np.uint64(count)] = other
-                    count += 1
+                    neighbours[count] = other
+                    count += np.uint64(1)
                 link[other] += weight
-        link[node] = 0
-        for at in range(starts[node], count):
+        link[first_node + row] = 0
+        for at in range(starts[row], count):
             weights[at] = link[neighbours[at]]
             link[neighbours[at]] = 0
-        starts[node + 1] = count
-    return nodes
+        starts[row + 1] = count
+    return len(starts) - 1
 
 
 @kernel

@@ -50,7 +50,7 @@ def _sizes(prefix: str, graph: Rows, community: Indices) -> Values:
 GROUPS = (
     Group(
         "vig_partition",
-        version=1,
+        version=2,
         compute=vig_partition,
         features=(*_names("vig"), "bridge_clauses", "bridge_variables"),
         steps=("vig", "louvain"),
@@ -58,7 +58,7 @@ GROUPS = (
     ),
     Group(
         "cvig_partition",
-        version=1,
+        version=2,
         compute=cvig_partition,
         features=(*_names("cvig"), "cvig_modularity"),
         steps=("vig", "cvig"),
