@@ -9,6 +9,7 @@ import argparse
 import json
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -44,6 +45,15 @@ model = search.model()
 suffix = "".join(chr(ord("a") + model[letter].as_long()) for letter in letters)
 matches, seconds = model.evaluate(total).as_long(), time.perf_counter() - start
 print(json.dumps([{"suffix": suffix, "matches": matches, "seconds": seconds}]))
+"""
+
+# Timed as Z3 is: in a new process, from after the imports, and with the reading of the file.
+OURS = """
+import json, sys, time
+from satscope import learn_suffix
+start = time.perf_counter()
+learn_suffix(sys.argv[1], int(sys.argv[2]))
+print(json.dumps([{"seconds": time.perf_counter() - start}]))
 """
 
 
@@ -85,8 +95,6 @@ def breast_cancer(shuffles: int) -> None:
 
 def suffixes(verbs: Path, z3: Path | None, limit: float) -> None:
     """On ever more rows, spread evenly over the file, until Z3 first runs out of time."""
-    from satscope import learn_suffix
-
     header, *lines = verbs.read_text(encoding="utf-8").splitlines(keepends=True)
     heads = ["answer", "function, s", "command, s", "Z3's answer", "Z3, s", "its process, s"]
     print_row(["rows", *heads, "ratio without start-up", "ratio of processes"], header=True)
@@ -95,9 +103,7 @@ def suffixes(verbs: Path, z3: Path | None, limit: float) -> None:
             file = Path(scratch, "verbs.tsv")
             rows = (lines[at * len(lines) // size] for at in range(size))
             file.write_text(header + "".join(rows), encoding="utf-8")
-            start = time.perf_counter()
-            learn_suffix(file, LENGTH, header=True)
-            call = time.perf_counter() - start
+            call = timed(sys.executable, "-c", OURS, file, LENGTH)[0]["seconds"]
             ours, command = timed(
                 *SATSCOPE, "learn", "suffix", file, "--length", LENGTH, "--format", "json"
             )

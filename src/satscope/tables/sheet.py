@@ -99,8 +99,9 @@ def _sheet(
                 f"{path}: line {line}: {len(cells)} cells under {len(header)} columns; "
                 f"put quotes round a cell that holds {separator!r}"
             )
-    rows = [cells + [""] * (len(header) - len(cells)) for _, cells in body]
-    return Sheet(path, header, rows, [line for line, _ in body])
+        if len(cells) < len(header):
+            cells.extend([""] * (len(header) - len(cells)))
+    return Sheet(path, header, [cells for _, cells in body], [line for line, _ in body])
 
 
 def _find_header(lines: list[str], is_key: Callable[[str], bool]) -> tuple[int, str]:
@@ -116,7 +117,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _trimmed(cells: list[str]) -> list[str]:
-    cells = [cell.strip() for cell in cells]
+    cells = [*map(str.strip, cells)]
     while cells and not cells[-1]:
         cells.pop()
     return cells

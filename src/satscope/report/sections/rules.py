@@ -9,21 +9,23 @@ from satscope.report.run import Run
 from satscope.report.wording import SYMBOLS, count, interval_text, listed
 
 _METHOD = (
-    "Each rule is learnt from all the formulas. Its scores are those of rules learnt in the same "
-    "way, thresholds included, on the other folds; copies of a formula count once. The baseline "
-    "always gives the commoner answer, and a rule beats it if the paired 95% interval of its gain "
-    "is above 0. “false” and “true” mean that no condition was found to be worth its place."
+    "Each rule is learnt from all the formulas. Its accuracy held out, precision and recall are "
+    "those of rules learnt in the same way, thresholds included, on the other folds; copies of a "
+    "formula count once. The baseline always gives the commoner answer, and a rule beats it if "
+    "the paired 95% interval of its gain is above 0. It is marked optimal only if that was proved "
+    "within the budget. “false” and “true” mean that no condition was found to be worth its "
+    "place."
 )
 _COLUMNS = (
     Column("rule", "Rule"),
     Column("cases", "Cases", ",d"),
-    Column("accuracy", "Held-out accuracy", ".1%"),
+    Column("accuracy", "Held out", ".1%"),
     Column("interval", "95% interval"),
     Column("baseline", "Baseline", ".1%"),
     Column("beats", "Beats it"),
     Column("precision", "Precision", ".0%", in_latex=False),
     Column("recall", "Recall", ".0%", in_latex=False),
-    Column("proved", "Proved optimal", in_latex=False),
+    Column("proved", "Optimal", in_latex=False),
 )
 _REASONS = {
     "min_cases": "for too few formulas with one of the two answers (rules.min_cases)",

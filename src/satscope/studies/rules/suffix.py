@@ -6,6 +6,7 @@ the optimum that an SMT solver would search for, and proves it.
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import starmap
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -32,7 +33,7 @@ def best_suffixes(pairs: Iterable[tuple[str, str]], length: int | None) -> list[
     """Every suffix of `length` characters (None: of any) that fits a pair, the best first."""
     if length is not None and length < 1:
         raise InputError(f"length: a suffix has at least 1 character, not {length}")
-    counts = Counter(ending(stem, form) for stem, form in pairs)
+    counts = Counter(starmap(ending, pairs))
     if not (rows := counts.total()):
         raise InputError("found no row with two words")
     found = [Suffix(s, n, rows) for s, n in counts.items() if s and length in (None, len(s))]
