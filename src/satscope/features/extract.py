@@ -71,9 +71,13 @@ def _measure(
         chores.insert(0 if shared else len(chores), build_graphs)
     values: Values = {}
     for jobs in (chores, [partial(group.measure, subject) for group in later]):
-        for found in spread(lambda job: job(), jobs) if shared else [job() for job in jobs]:
+        for found in spread(_run, jobs) if shared else map(_run, jobs):
             values |= found
     return values
+
+
+def _run(job: Callable[[], Values]) -> Values:
+    return job()
 
 
 def sample_formula() -> Formula:
