@@ -39,12 +39,13 @@ rule everything:
         rules.landscape.output,
         rules.tuning.output,
         rules.decomposition.output,
+        rules.rules.output,
 
 
 onstart:
     with reported():
-        plan.start()
+        hooks.start(plan)
 
 
 onsuccess:
-    plan.finish()
+    hooks.finish(plan)
