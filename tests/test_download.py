@@ -136,7 +136,9 @@ def test_the_workflow_fetches_retries_and_then_works_offline(server, offer, tmp_
 
     assert "2 missing" in run("-n")
     assert files(tmp_path / "downloads") == []
-    assert f"{late}.cnf: the server answers 404" in run()
+    assert f"{late}.cnf: the download failed: the server answers 404" in run()
+    rows = pd.read_parquet(tmp_path / "results/tables/features.parquet")
+    assert "the server answers 404" in rows.message[rows.status == "refused"].item()
     assert statuses() == {good: True, late: False}
     run()
     assert statuses() == {good: True, late: True}

@@ -8,6 +8,7 @@ import pytest
 
 from satscope.errors import InputError
 from satscope.features.groups import columns_of, groups_of
+from satscope.pipeline import requests
 from satscope.pipeline.feature_sets import notes, read_files, set_names
 from satscope.pipeline.plan import Plan
 from satscope.report.claims import Claim
@@ -117,12 +118,12 @@ def test_editing_a_table_changes_the_request(tmp_path):
     file = tmp_path / "mine.csv"
     plan = Plan({"results": tmp_path, "extra_features": str(file)})
     with pytest.raises(InputError, match="extra_features: there is no file"):
-        plan.extra_features()
+        requests.extra_features(plan)
     file.write_text(CLEAN)
-    before = Path(plan.extra_features()).read_text()
-    assert Path(plan.extra_features()).read_text() == before
+    before = Path(requests.extra_features(plan)).read_text()
+    assert Path(requests.extra_features(plan)).read_text() == before
     file.write_text(CLEAN + "c,1,1\n")
-    assert Path(plan.extra_features()).read_text() != before
+    assert Path(requests.extra_features(plan)).read_text() != before
 
 
 @pytest.mark.parametrize(

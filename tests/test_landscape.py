@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import product
 
 import networkx as nx
@@ -13,6 +14,7 @@ from satscope.errors import InputError
 from satscope.formula.generators.recipe import generate
 from satscope.pipeline import landscape
 from satscope.pipeline.launch import workflow_folder
+from satscope.pipeline.notes import read_notes
 from satscope.pipeline.plan import Plan
 from satscope.pipeline.prune import note_use, prune_store
 from satscope.pipeline.record import Record
@@ -38,15 +40,18 @@ def brute_force(seed, ratio=3.0):
     return formula, [every[list(part)] for part in nx.connected_components(graph)]
 
 
-def run(folder, **section):
-    """The jobs of the target, without Snakemake. Returns the tables and the closing line."""
+def run(folder, finished=0, **section):
+    """The jobs of the target, without Snakemake. Returns the tables and the closing line.
+
+    The first shares are `finished` already, as after an interruption.
+    """
     plan = Plan({"results": folder, "landscape": dict.fromkeys(EXPERIMENTS, TINY) | section})
     request = folder / plan.request("landscape", "seed", "survey", "landscape")
     shares = [folder / f"{share}.json" for share in range(plan.settings.landscape.jobs)]
-    for share, output in enumerate(shares):
+    Record(plan.settings.model_dump(mode="json"), str(folder), {}).save(folder)
+    for share, output in list(enumerate(shares))[finished:]:
         landscape.run_share(request, share, output)
     landscape.gather(request, folder / "tables", shares)
-    Record(plan.settings.model_dump(mode="json"), str(folder), {}).save(folder)
     note_use(plan.settings)
     tables = {path.stem: read_table(path).rows for path in (folder / "tables").iterdir()}
     return tables, request.with_suffix(".notes").read_text()
@@ -103,6 +108,15 @@ def test_only_new_points_are_computed_and_sharing_changes_nothing(whole, tmp_pat
     assert "computed 2 of 8 results" in note
     for name in names:
         pd.testing.assert_frame_equal(tables[f"landscape_{name}"], whole[1][f"landscape_{name}"])
+
+
+def test_what_an_earlier_run_finished_does_not_count_as_computed(tmp_path):
+    section = {"experiments": "frozen", "frozen_sweeps": 4, "jobs": 4}
+    assert "computed 4 of 4" in run(tmp_path, **section)[1]
+    shutil.rmtree(tmp_path / "store")
+    assert "computed 1 of 4" in run(tmp_path, finished=3, **section)[1]
+    Record.load(tmp_path).save(tmp_path)
+    assert "computed 0 of 4" in read_notes(tmp_path / "work" / "landscape.notes")[0]
 
 
 def test_pruning_keeps_what_the_settings_use(tmp_path):

@@ -10,6 +10,7 @@ import yaml
 from helpers import PLAIN, satscope
 
 from satscope import InputError, extract_features, generate, write_dimacs
+from satscope.pipeline import requests
 from satscope.pipeline.launch import workflow_folder
 from satscope.pipeline.paper import run_experiment
 from satscope.pipeline.plan import Plan
@@ -67,7 +68,7 @@ def planned(folder, paper=(), **settings):
 
 def experiment(plan):
     tables = plan.results / "tables/paper"
-    run_experiment(Path(plan.paper()), tables, 1)
+    run_experiment(Path(requests.paper(plan)), tables, 1)
     return tables
 
 
@@ -149,15 +150,15 @@ def test_a_table_of_runtimes_outranks_the_scenario(tmp_path, scenario):
 
 def test_nothing_stands_in_for_missing_data(tmp_path, scenario):
     with pytest.raises(InputError, match="nothing of Toy is at hand"):
-        planned(tmp_path).paper()
+        requests.paper(planned(tmp_path))
     with pytest.raises(InputError, match="this target needs CNF files of Toy"):
         planned(tmp_path, {"scenario": scenario}).gathering("features")
     with pytest.raises(InputError, match=r"no id in .* starts with 'none/'"):
-        planned(tmp_path, {"scenario": scenario, "prefix": "none/"}).paper()
+        requests.paper(planned(tmp_path, {"scenario": scenario, "prefix": "none/"}))
     with pytest.raises(InputError, match="has 26 instances, but Toy has 25"):
-        planned(tmp_path, {"scenario": scenario, "prefix": ""}).paper()
+        requests.paper(planned(tmp_path, {"scenario": scenario, "prefix": ""}))
     with pytest.raises(InputError, match="needs a preset"):
-        Plan({"results": tmp_path}).paper()
+        requests.paper(Plan({"results": tmp_path}))
     assert not (tmp_path / "results/instances").exists()
 
 

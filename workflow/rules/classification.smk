@@ -2,7 +2,7 @@ rule feature_sets:
     """The sets that the studies compare and their costs, with the user's own tables joined in."""
     input:
         features=plan.table("features"),
-        request=planned(plan.extra_features),
+        request=planned(requests.extra_features, plan),
     output:
         [plan.table(name) for name in ["feature_sets", "extra_features", "unmatched_features"]],
     localrule: True

@@ -2,6 +2,7 @@ import shlex
 import sys
 
 from satscope.errors import reported
+from satscope.pipeline import hooks, requests
 from satscope.pipeline.lock import claim
 from satscope.pipeline.plan import Plan
 from satscope.pipeline.settings_files import check_settings_files
@@ -19,6 +20,7 @@ def python(script, arguments):
 
 
 STUDY = python("study", "{input.request:q} {threads} {output:q}")
+PAGE = python("page", "{output.page:q}")
 
 with reported():
     check_settings_files(workflow.configfiles if workflow.is_main_process else ())

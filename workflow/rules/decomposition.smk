@@ -23,4 +23,4 @@ rule decomposition:
     message:
         "Writing {output.page}"
     shell:
-        python("decomposition_page", "{plan.results:q}")
+        PAGE

@@ -46,4 +46,4 @@ rule landscape:
     message:
         "Writing {output.page}"
     shell:
-        python("landscape_page", "{plan.results:q}")
+        PAGE

@@ -1,12 +1,12 @@
 def measured_tables():
-    return [plan.table(name) for name in plan.paper_stages()]
+    return [plan.table(name) for name in requests.paper_stages(plan)]
 
 
 rule track:
     """The paper's classification and portfolios, on whatever part of a track is at hand."""
     input:
         planned(measured_tables),
-        request=study_request("paper", plan.paper),
+        request=study_request("paper", requests.paper, plan),
     output:
         directory(plan.results / "tables" / "paper"),
     threads: 8

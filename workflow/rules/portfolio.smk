@@ -4,7 +4,7 @@ if plan.settings.runtimes.published:
         """Published runtimes, joined to the instances."""
         input:
             features=plan.table("features"),
-            request=planned(plan.published),
+            request=planned(requests.published, plan),
         output:
             plan.table("runtimes"),
             plan.table("unmatched"),

@@ -5,7 +5,7 @@ rule selection_scores:
     """The selectors under cross-validation, on an ASlib scenario or on the run's own tables."""
     input:
         [plan.table(name) for name in OWN_TABLES],
-        request=study_request("selection", plan.selection),
+        request=study_request("selection", requests.selection, plan),
     output:
         plan.table("selection"),
         plan.table("selection_holes"),
@@ -29,4 +29,4 @@ rule selection:
     message:
         "Writing {output.page}"
     shell:
-        python("selection_page", "{plan.results:q}")
+        PAGE

@@ -1,6 +1,6 @@
 from satscope.tables.schema import SCHEMAS
 
-TUNING_REQUEST = study_request("tuning", plan.tuning)
+TUNING_REQUEST = study_request("tuning", requests.tuning, plan)
 
 
 def tuning_found_before(step):
@@ -77,4 +77,4 @@ rule tuning:
     message:
         "Writing {output.page}"
     shell:
-        python("tuning_page", "{plan.results:q}")
+        PAGE

@@ -1,8 +1,9 @@
 """The solution-space experiments as jobs: each takes a share of the points, and one gathers."""
 
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +11,8 @@ import pandas as pd
 
 from satscope.atomic import write_text
 from satscope.formula.generators.recipe import generate
+from satscope.pipeline.notes import tally
+from satscope.pipeline.record import is_of_this_run
 from satscope.pipeline.settings import Settings
 from satscope.studies.landscape.experiments import EXPERIMENTS, VERSION
 from satscope.studies.landscape.fits import frozen_limits, peaks
@@ -71,10 +74,10 @@ def run_share(request: Path, share: int, output: Path) -> None:
 def gather(request: Path, folder: Path, shares: Sequence[Path]) -> None:
     """Write every table into `folder`; those of experiments that are off have no rows."""
     job = json.loads(request.read_bytes())
-    done = sorted(entry for share in shares for entry in json.loads(share.read_bytes()))
+    found = {share: json.loads(share.read_bytes()) for share in shares}
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     outcomes: list[dict[str, Any]] = []
-    for point, status, values, _ in done:
+    for point, status, values, _ in sorted(chain.from_iterable(found.values())):
         outcomes.append(Point(*point)._asdict() | {"status": status})
         for name, columns in values.items():
             parts[f"landscape_{name}"].append(pd.DataFrame(outcomes[-1] | columns))
@@ -88,8 +91,7 @@ def gather(request: Path, folder: Path, shares: Sequence[Path]) -> None:
     tables["landscape_limits"] = frozen_limits(tables["landscape_frozen"])
     for name, rows in tables.items():
         write_table(folder / f"{name}.parquet", rows, job["settings"])
-    tally = Counter(outcome["status"] for outcome in outcomes).most_common()
-    statuses = ", ".join(f"{number:,} {status}" for status, number in tally)
-    computed = sum(fresh for *_, fresh in done)
-    note = f"landscape: computed {computed:,} of {len(done):,} results; {statuses}\n"
-    write_text(Path(job["notes"]), note)
+    recent = (done for share, done in found.items() if is_of_this_run(share, request.parent))
+    computed = sum(fresh for done in recent for *_, fresh in done)
+    statuses = [outcome["status"] for outcome in outcomes]
+    write_text(Path(job["notes"]), tally("landscape", computed, "results", statuses))

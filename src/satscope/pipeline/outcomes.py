@@ -21,6 +21,10 @@ class Outcome:
     results: dict[str, Result]
     computed: bool = False
 
+    @classmethod
+    def unfetched(cls, instance: str, cause: str) -> "Outcome":
+        return cls(instance, Result("refused", f"the download failed: {cause}"), {})
+
     @property
     def faults(self) -> list[tuple[str, Result]]:
         steps = {"reading": self.reading} | self.results

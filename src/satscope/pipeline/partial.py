@@ -6,9 +6,11 @@ from contextlib import chdir
 from pathlib import Path
 
 from satscope.errors import InputError
+from satscope.pipeline import requests
 from satscope.pipeline.feature_sets import gather_feature_sets
 from satscope.pipeline.gather import gather_published, write_stage
 from satscope.pipeline.outcomes import Outcome
+from satscope.pipeline.pages import write_page
 from satscope.pipeline.plan import Plan
 from satscope.pipeline.record import Record
 from satscope.pipeline.settings import Settings
@@ -16,8 +18,6 @@ from satscope.pipeline.stages import STAGES
 from satscope.pipeline.studies import STUDIES
 from satscope.pipeline.worker import Worker
 from satscope.progress import tracked
-from satscope.report.decomposition.page import write_page
-from satscope.report.page import write_report
 from satscope.tables.parquet import read_table, write_table
 
 
@@ -52,9 +52,9 @@ def write_partial_report(results: Path, threads: int = 1) -> Path:
             if outcomes:
                 write_stage(stage, job, outcomes, Path(plan.table(stage)))
         _run_studies(plan, tables, threads)
-        write_report(tables, plan.results / "report.html", plan.results / "paper")
+        write_page(plan.results / "report.html")
         if finished.get("decomposition"):
-            write_page(tables, plan.results / "decomposition.html", plan.results / "paper")
+            write_page(plan.results / "decomposition.html")
     return results / "partial" / "report.html"
 
 
@@ -66,10 +66,10 @@ def _finished(stage: str, instances: list[dict[str, str]], settings: Settings) -
 
 def _run_studies(plan: Plan, tables: Path, threads: int) -> None:
     features, runtimes = (tables / f"{name}.parquet" for name in ("features", "runtimes"))
-    gather_feature_sets(Path(plan.extra_features()), features)
+    gather_feature_sets(Path(requests.extra_features(plan)), features)
     if plan.settings.runtimes.published:
         gather_published(
-            Path(plan.published()), features, runtimes, runtimes.with_stem("unmatched")
+            Path(requests.published(plan)), features, runtimes, runtimes.with_stem("unmatched")
         )
     for name, study in STUDIES.items():
         paths = {table: features.with_stem(table) for table in study.inputs}

@@ -4,9 +4,7 @@ A shard's files are named by a digest of its inputs' stamps, its methods and its
 change of any of them is a new file to Snakemake, whatever the dates on disk say.
 """
 
-import atexit
 import json
-import shlex
 import time
 import zlib
 from collections.abc import Callable, Mapping
@@ -15,30 +13,18 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from satscope.atomic import is_full, write_text
+from satscope.atomic import write_text
 from satscope.errors import InputError
-from satscope.features.settings import FeatureSettings
 from satscope.formula.dimacs import READER_VERSION
 from satscope.pipeline.instances import Instance, list_instances
 from satscope.pipeline.outcomes import read_summary
-from satscope.pipeline.prune import note_use
-from satscope.pipeline.record import Record
 from satscope.pipeline.resources import job_seconds, sizes
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.shards import Source, cut_shards, file_stamp
 from satscope.pipeline.stages import STAGES
 from satscope.pipeline.track import track_files
-from satscope.pipeline.worker import warm_up
 from satscope.progress import say
 from satscope.tables.store import digest
-
-_PROBLEMS_SHOWN = 10
-
-
-def _stamp(setting: str, file: Path | None) -> tuple[int, ...]:
-    if not (stamp := file_stamp(str(file))):
-        raise InputError(f"{setting}: there is no file at {file}")
-    return stamp
 
 
 class Plan:
@@ -49,20 +35,21 @@ class Plan:
         self.results = self.settings.results
         self.work = self.results / "work"
         self._nonce = time.time_ns() if self.settings.recompute else 0
-        self._requested: set[str] = set()
-        self._shards: dict[str, dict[Path, tuple[int, ...] | None]] = {}
+        self.requested: set[str] = set()
+        # By stage: each output that is needed, and its stamp before the run.
+        self.shards: dict[str, dict[Path, tuple[int, ...] | None]] = {}
 
     @cached_property
     def sources(self) -> list[Source]:
-        if self.settings.paper.track and not self._instances:
+        if self.settings.paper.track and not self.instances:
             raise InputError(
                 f"instances: this target needs CNF files of {self.settings.paper.track}; "
                 "the target 'paper' does without"
             )
-        return [Source.of(instance) for instance in self._instances]
+        return [Source.of(instance) for instance in self.instances]
 
     @cached_property
-    def _instances(self) -> list[Instance]:
+    def instances(self) -> list[Instance]:
         lister = track_files if self.settings.paper.track else list_instances
         return lister(self.settings, self._runs())
 
@@ -93,18 +80,18 @@ class Plan:
                 **facts,
             }
         )
-        self._requested.add(name)
+        self.requested.add(name)
         if not path.exists() or path.read_bytes() != text.encode():
             write_text(path, text)
         return str(path)
 
     def gathering(self, stage: str, cluster: bool = False) -> dict[str, Any]:
         """The inputs of the rule that gathers a stage's table; writes the shards' manifests."""
-        if stage not in self._shards:
-            self._shards[stage] = {p: file_stamp(str(p)) for p in self._cut(stage, cluster)}
-            if stage == "runtimes" and None in self._shards[stage].values():
+        if stage not in self.shards:
+            self.shards[stage] = {p: file_stamp(str(p)) for p in self._cut(stage, cluster)}
+            if stage == "runtimes" and None in self.shards[stage].values():
                 say(self._worst_case())
-        shards = self._shards[stage]
+        shards = self.shards[stage]
         request = self.request(
             stage,
             *STAGES[stage].settings,
@@ -113,54 +100,6 @@ class Plan:
             shards=[str(path) for path in shards],
         )
         return {"request": request, "shards": [str(path) for path in shards]}
-
-    def published(self) -> str:
-        """The request for published runtimes, which follows every change of their file."""
-        stamp = _stamp("runtimes.published", self.settings.runtimes.published)
-        return self.request("runtimes", "runtimes.published", "runtimes.cutoff", stamp=stamp)
-
-    def extra_features(self) -> str:
-        """The request for the list of feature sets, which follows the user's files likewise."""
-        stamps = [_stamp("extra_features", file) for file in self.settings.extra_features]
-        return self.request("feature_sets", "extra_features", stamps=stamps)
-
-    def paper_stages(self) -> list[str]:
-        """What the paper's experiment measures, if any of the track's files is at hand."""
-        paper = self.settings.paper
-        if not paper.track:
-            raise InputError("this target needs a preset; `satscope config --help` names them")
-        return ["features", "covers", *["evolution"] * paper.evolution] if self._instances else []
-
-    def paper(self) -> str:
-        """The request for the paper's experiment, which follows the scenario and the runtimes."""
-        stages, scenario = self.paper_stages(), self.settings.paper.scenario
-        files = [self.settings.runtimes.published, *sorted(scenario.iterdir() if scenario else ())]
-        used = ("results", "seed", "paper", "runtimes", "classification", "portfolio")
-        stamps = [file_stamp(str(file)) for file in files if file]
-        return self.request("paper", *used, stages=stages, stamps=stamps)
-
-    def selection(self) -> str:
-        """The request for the selection study, which follows the scenario's files likewise."""
-        from satscope.pipeline.selection import checked_files
-
-        section = self.settings.selection
-        files = checked_files(section.scenario, section.selectors)
-        stamps = [file_stamp(str(file)) for file in files]
-        names = ("seed", "selection.scenario", "selection.selectors")
-        return self.request("selection", *names, stamps=stamps)
-
-    def tuning(self) -> str:
-        """The request for the tuning study, which follows the instances and the solver's binary."""
-        from satscope.pipeline.tuning.bench import tunable
-
-        solver, own = tunable(self.settings), self.sources if self.settings.has_instances else []
-        return self.request(
-            "tuning",
-            *("results", "store", "recompute", "limits", "tuning", *FeatureSettings.model_fields),
-            solver=solver.identity(solver.space.default),
-            instances=[vars(source.instance) | {"stamp": source.stamp} for source in own],
-            formulas=str(self.work / "tuning" / "formulas"),
-        )
 
     def _cut(self, stage: str, cluster: bool) -> list[Path]:
         settings, outputs = self.settings, []
@@ -173,7 +112,8 @@ class Plan:
         shared = {"stage": stage, "settings": settings.model_dump(mode="json")}
         for bucket, sources in cut_shards(self.sources, cost, length).items():
             files = [(s.instance.name, s.instance.path, s.stamp) for s in sources]
-            key = digest([common, files])
+            unfetched = {s.instance.name: why for s in sources if (why := s.instance.unfetched)}
+            key = digest([common, files, *unfetched.items()])
             for earlier_runs in count():  # noqa: B007
                 output = self.work / stage / f"{bucket}-{key}.jsonl"
                 summary = read_summary(output)
@@ -181,7 +121,9 @@ class Plan:
                     break
                 key = digest(key)
             if not output.with_suffix(".json").exists():
-                job = shared | {"files": files} | sizes(sources, earlier_runs)
+                job = (
+                    shared | {"files": files, "unfetched": unfetched} | sizes(sources, earlier_runs)
+                )
                 write_text(output.with_suffix(".json"), json.dumps(job))
             outputs.append(output)
         return outputs
@@ -191,59 +133,3 @@ class Plan:
         limit = self.settings.run_limits.cpu_seconds
         hours = runs * limit / 3600
         return f"runtimes: {runs:,} runs of up to {limit:g} s; at worst {hours:,.2f} CPU hours"
-
-    def start(self) -> None:
-        """Record the run, and compile the kernels once, before the jobs fan out."""
-        atexit.register(self._explain_early_end)
-        shards = {stage: [path.stem for path in paths] for stage, paths in self._shards.items()}
-        Record(self.settings.model_dump(mode="json"), str(Path.cwd()), shards).save(self.results)
-        note_use(self.settings)
-        for stage, outputs in self._shards.items():
-            if None in outputs.values():
-                warm_up(STAGES[stage].tasks(self.settings), self.settings)
-
-    def _explain_early_end(self) -> None:
-        full = [p for p in (self.results, self.settings.store_folder) if p.is_dir() and is_full(p)]
-        say(
-            (f"The disk under {full[0]} is full. Free some space first. " if full else "")
-            + "The run ended early, and every finished result is stored. Repeat the command to "
-            f"go on, or see what there is with `satscope report {shlex.quote(str(self.results))}`."
-        )
-
-    def finish(self) -> None:
-        """Delete the shard files of earlier plans, whose results stay in the store, and sum up."""
-        atexit.unregister(self._explain_early_end)
-        say("\n".join(self._closing_lines()))
-        for stage, outputs in self._shards.items():
-            current = {output.stem for output in outputs}
-            for path in (self.work / stage).iterdir():
-                if path.stem not in current:
-                    path.unlink(missing_ok=True)
-
-    def _closing_lines(self) -> list[str]:
-        """What each stage computed, and every instance that has no result."""
-        lines, retry = [], False
-        problems: dict[str, None] = {}
-        for stage, outputs in self._shards.items():
-            computed = 0
-            for output, stamp in outputs.items():
-                if summary := read_summary(output):
-                    computed += summary.computed if file_stamp(str(output)) != stamp else 0
-                    problems |= dict.fromkeys(summary.problems)
-                    retry |= summary.retry
-            lines.append(f"{stage}: computed {computed} of {len(self.sources)} instances")
-        for notes in sorted(self.work.glob("*.notes")):
-            if notes.stem in self._requested:
-                lines += notes.read_text(encoding="utf-8").splitlines()
-        if unfetched := [i for i in (self._instances if self._shards else ()) if i.unfetched]:
-            lines.append(f"{len(unfetched)} download(s) failed:")
-            lines += [f"  {i.name}: {i.unfetched}" for i in unfetched[:_PROBLEMS_SHOWN]]
-            retry = True
-        if problems:
-            lines.append(
-                f"{len(problems)} problem(s); the tables give each a status and a message:"
-            )
-            lines += [f"  {problem}" for problem in list(problems)[:_PROBLEMS_SHOWN]]
-        if retry:
-            lines.append("Run the same command again to retry what failed or crashed.")
-        return lines

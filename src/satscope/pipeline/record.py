@@ -11,6 +11,7 @@ from satscope.errors import InputError
 from satscope.pipeline.outcomes import read_summary
 
 STATUS_COLUMNS = {"stage": str, "instances": int, "finished": int, "problems": int, "percent": int}
+_FILE = "run.json"
 
 
 @dataclass(frozen=True)
@@ -20,16 +21,21 @@ class Record:
     shards: dict[str, list[str]]  # by stage: the names of its shards
 
     def save(self, results: Path) -> None:
-        write_text(results / "work" / "run.json", json.dumps(asdict(self)))
+        write_text(results / "work" / _FILE, json.dumps(asdict(self)))
 
     @classmethod
     def load(cls, results: Path) -> "Record":
         try:
-            return cls(**json.loads((results / "work" / "run.json").read_bytes()))
+            return cls(**json.loads((results / "work" / _FILE).read_bytes()))
         except (FileNotFoundError, NotADirectoryError, ValueError, TypeError):
             raise InputError(
                 f"{results}: no run has started here; name its results folder"
             ) from None
+
+
+def is_of_this_run(file: Path, work: Path) -> bool:
+    """Whether `file` was written since the latest run saved its record in `work`."""
+    return file.stat().st_mtime_ns >= (work / _FILE).stat().st_mtime_ns
 
 
 def status_rows(results: Path) -> list[dict[str, Any]]:

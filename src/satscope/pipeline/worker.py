@@ -73,11 +73,9 @@ class Worker:
         return Outcome(name, reading, results, computed)
 
     def _stored(self, key: str, task: Task | None) -> Result | None:
-        """A result that ran into a limit stands until that limit is raised."""
         limits = (task and task.limits) or self.settings.limits
         stored = None if self.settings.recompute else self.store.get(_kind(task), key)
-        raised = stored and any(getattr(limits, n) > was for n, was in stored.exceeded.items())
-        return None if raised else stored
+        return stored if stored and stored.stands_under(limits) else None
 
     def _compute(self, key: str, path: str, stamp: Stamp, index: int | None) -> Result:
         task = None if index is None else self.tasks[index]
@@ -126,6 +124,8 @@ def run_shard(manifest: Path, output: Path) -> None:
     outcomes = []
     with worker.sandbox:
         for name, path, stamp in job["files"]:
-            outcomes.append(outcome := worker.process(name, path, stamp))
+            cause = job.get("unfetched", {}).get(name)
+            outcome = Outcome.unfetched(name, cause) if cause else worker.process(name, path, stamp)
+            outcomes.append(outcome)
             say(f"done: {outcome.status}{', computed' if outcome.computed else ''}: {name!r}")
     write_outcomes(output, outcomes)

@@ -19,6 +19,10 @@ class Result:
     values: dict[str, Any] = field(default_factory=dict)
     exceeded: dict[str, float] = field(default_factory=dict)
 
+    def stands_under(self, limits: object) -> bool:
+        """A result that ran into a limit stands until that limit is raised."""
+        return all(getattr(limits, name) <= was for name, was in self.exceeded.items())
+
 
 def digest(value: Any) -> str:
     """A short name for any JSON data, the same on every machine."""

@@ -50,8 +50,7 @@ class Bench:
         return counted
 
     def _stands(self, stored: Result) -> bool:
-        raised = any(getattr(self.limits, name) > was for name, was in stored.exceeded.items())
-        return not raised and self.nonce in (0, stored.values["nonce"])
+        return stored.stands_under(self.limits) and self.nonce in (0, stored.values["nonce"])
 
     def _runner(self, file: Path) -> Runner:
         if not self._loaded or self._loaded[0] != file:

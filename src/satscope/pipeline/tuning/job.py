@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from satscope.errors import InputError
+from satscope.pipeline.record import is_of_this_run
 from satscope.pipeline.settings import Settings
 from satscope.studies.tuning.members import Member, races, split
 
@@ -23,10 +24,12 @@ class Job:
 
     @classmethod
     def read(cls, request: Path, earlier: Sequence[Path]) -> Self:
+        """The count under `computed` leaves out the jobs of an earlier, interrupted run."""
         asked, found = json.loads(request.read_bytes()), Found()
         for path in earlier:
             for name, rows in json.loads(path.read_bytes()).items():
-                found.setdefault(name, []).extend(rows)
+                if name != "computed" or is_of_this_run(path, request.parent):
+                    found.setdefault(name, []).extend(rows)
         return cls(asked, Settings.parse(asked["settings"]), found)
 
     def rows(self, name: str) -> list[Row]:

@@ -1,10 +1,11 @@
 """The first phase: generate or read each formula, measure its features, and preprocess it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import count, product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
@@ -12,9 +13,10 @@ from satscope.formula.dimacs import read_dimacs
 from satscope.formula.generators.recipe import Recipe
 from satscope.formula.simplify import preprocessed
 from satscope.formula.writer import gbd_hash, write_dimacs
+from satscope.pipeline.outcomes import Outcome
 from satscope.pipeline.stages import STAGES
 from satscope.pipeline.tuning.bench import KIND
-from satscope.pipeline.tuning.job import Found, Job
+from satscope.pipeline.tuning.job import Found, Job, Row
 from satscope.pipeline.worker import Worker
 from satscope.solvers.limited import run_function
 from satscope.solvers.runs import run_solver
@@ -29,52 +31,66 @@ _MOST_SEEDS = 200
 _DECIDING = {"luby": False, "rinc": 5}  # the quickest on random formulas, where answers are open
 
 
+class _Slot(NamedTuple):
+    """A formula to generate from an `entry` of its class."""
+
+    member: Member
+    spec: FormulaClass
+    entry: dict[str, Any]
+    first_seed: int
+
+
 def prepare(job: Job, share: slice) -> Found:
     section = job.settings.tuning
     sets = (*section.feature_sets, *(PAPER_FEATURE_SETS if section.grid else ()))
     settings = job.settings.model_copy(update={"feature_sets": sets})
     worker = Worker(STAGES["features"].tasks(settings), settings)
     with worker.sandbox:
-        members = [_prepared(job, worker, member, path) for member, path in _sources(job, share)]
+        if instances := job.request["instances"]:
+            members = [_given(job, worker, instance) for instance in instances[share]]
+        else:
+            slots = list(_slots(section.formula_classes, settings.seed))
+            members = [_generated(job, worker, slot) for slot in slots[share]]
     return {"members": [asdict(member) for member in members]}
 
 
-def _sources(job: Job, share: slice) -> Iterator[tuple[Member, str]]:
-    for instance in job.request["instances"][share]:
-        yield Member(instance["name"], instance["family"] or NO_FAMILY, None), instance["path"]
-    classes = {} if job.request["instances"] else job.settings.tuning.formula_classes
-    slots = [
-        (name, split, entry)
-        for name, spec in classes.items()
-        for split in ("train", "test")
-        for entry in getattr(spec, split)
-    ]
-    numbered = [
-        (*slot, slots[:place].count(slot), number)
-        for place, slot in enumerate(slots)
-        for number in range(slot[2].get("formulas", 1))
-    ]
-    for place, (name, split, entry, repeat, number) in list(enumerate(numbered))[share]:
-        sizes = {key: value for key, value in entry.items() if key != "formulas"}
-        origin = [job.settings.seed, classes[name].answer, split, sizes, repeat, number]
-        recipe = _with_the_answer(job, name, classes[name], entry, int(digest(origin)[:8], 16))
-        path = job.settings.results / "instances" / "tuning" / f"{digest(recipe.command)}.cnf"
-        if not path.exists():
-            write_dimacs(recipe.build(), path, [recipe.command])
-        rank = sum(slot[:2] == (name, split) for slot in numbered[: place + 1])
-        member = Member(f"{name}/{split}-{rank:02}", name, split, recipe=recipe.command)
-        yield member, str(path.absolute())
+def _given(job: Job, worker: Worker, instance: Row) -> Member:
+    member = Member(instance["name"], instance["family"] or NO_FAMILY, None)
+    if cause := instance["unfetched"]:
+        outcome = Outcome.unfetched(member.instance, cause)
+        return replace(member, status=outcome.status, message=outcome.message)
+    return _prepared(job, worker, member, instance["path"])
 
 
-def _with_the_answer(
-    job: Job, name: str, spec: FormulaClass, entry: dict[str, Any], first_seed: int
-) -> Recipe:
+def _slots(classes: Mapping[str, FormulaClass], seed: int) -> Iterator[_Slot]:
+    """A formula's seed does not depend on its class's name, nor on entries of other sizes."""
+    for (name, spec), split in product(classes.items(), ("train", "test")):
+        entries, ranks = getattr(spec, split), count(1)
+        for place, entry in enumerate(entries):
+            sizes = {key: value for key, value in entry.items() if key != "formulas"}
+            origin = [seed, spec.answer, split, sizes, entries[:place].count(entry)]
+            for number in range(entry.get("formulas", 1)):
+                member = Member(f"{name}/{split}-{next(ranks):02}", name, split)
+                yield _Slot(member, spec, entry, int(digest([*origin, number])[:8], 16))
+
+
+def _generated(job: Job, worker: Worker, slot: _Slot) -> Member:
+    recipe = _with_the_answer(job, slot)
+    path = job.settings.results / "instances" / "tuning" / f"{digest(recipe.command)}.cnf"
+    if not path.exists():
+        write_dimacs(recipe.build(), path, [recipe.command])
+    return _prepared(job, worker, replace(slot.member, recipe=recipe.command), str(path.absolute()))
+
+
+def _with_the_answer(job: Job, slot: _Slot) -> Recipe:
+    member, spec, entry, first_seed = slot
     for seed in range(first_seed, first_seed + _MOST_SEEDS):
         recipe = spec.recipe(entry, seed)
         if not spec.answer or spec.answer == (recipe.answer or _answer(job, recipe)):
             return recipe
     raise InputError(
-        f"tuning.classes.{name}: none of {_MOST_SEEDS} formulas with {entry} is {spec.answer}"
+        f"tuning.classes.{member.family}: "
+        f"none of {_MOST_SEEDS} formulas with {entry} is {spec.answer}"
     )
 
 

@@ -1,7 +1,6 @@
 """The two steps that gather: training the models, and writing the tables."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import pandas as pd
 from satscope.atomic import write_text
 from satscope.errors import InputError
 from satscope.features.settings import FeatureSettings
+from satscope.pipeline.notes import tally
 from satscope.pipeline.tuning.job import Job, Row
 from satscope.studies.tuning import fitting, scores
 from satscope.studies.tuning.members import matrix
@@ -100,9 +100,8 @@ def gather(request: Path, earlier: Sequence[Path], folder: Path) -> None:
 
 def _notes(job: Job) -> list[str]:
     runs, computed = job.rows("runs"), sum(row["runs"] for row in job.rows("computed"))
-    tally = Counter("answered" if r["status"] in ANSWERS else r["status"] for r in runs)
-    statuses = ", ".join(f"{number:,} {status}" for status, number in tally.most_common())
+    statuses = ["answered" if run["status"] in ANSWERS else run["status"] for run in runs]
     problems = [f"  {member.message}" for member in job.members if member.status != "ok"]
-    notes = [f"tuning: computed {computed:,} of {len(runs):,} runs; {statuses}"]
+    notes = [tally("tuning", computed, "runs", statuses)]
     notes += [f"tuning: {len(problems)} instance(s) could not be used:"] * bool(problems)
     return [*notes, *problems[:_PROBLEMS_SHOWN]]
