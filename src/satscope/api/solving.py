@@ -12,9 +12,10 @@ from satscope.formula.cnf import Formula
 from satscope.formula.dimacs import FilePath, as_formula
 from satscope.progress import say
 from satscope.solvers.runs import External
+from satscope.solvers.turns import Log
 from satscope.studies.model_file import Arrays, load_model
 from satscope.studies.selection.model import Model
-from satscope.studies.selection.solving import Log, solve_formula
+from satscope.studies.selection.solving import solve_formula
 from satscope.studies.tuning.model import Tuner
 from satscope.studies.tuning.solving import solve_tuned
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.arrays import Integers
 from satscope.csr import Indices, Rows
 from satscope.formula.simplify import Index
 from satscope.kernel import kernel
 
-Integers = NDArray[np.int64]
 _NONE = 0xFFFFFFFF
 _FAST, _SLOW, _MARGIN, _SHORTEST_RUN = 1 / 32, 1 / 4096, 1.1, 2
 _GOING, _SATISFIABLE, _UNSATISFIABLE = range(3)

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.arrays import Integers
 from satscope.csr import Indices
 from satscope.formula.simplify import Index, IndexArrays
 from satscope.kernel import below, kernel, scramble
 
-Integers = NDArray[np.int64]
 MIN_RUNS = 3
 _SCALE, _KEEP, _SMOOTH_PERCENT, _WALK_PERCENT = 1.3, 0.8, 5, 1
 _UNIT, _HEAVY = 1 << 10, 1 << 30  # weights are integers, so that scores never drift

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from satscope.arrays import Positions
 from satscope.progress import tracked
-from satscope.studies.classifiers import CLASSIFIERS, Guesses, Indices, Task
+from satscope.studies.classifiers import CLASSIFIERS, Guesses, Task
 from satscope.studies.families import population_of
 from satscope.studies.feature_sets import NO_FEATURES, SIZE, THE_FIVE, FeatureSet
 from satscope.studies.intervals import paired_gain, wilson
@@ -140,11 +141,11 @@ def _importance(guesses: dict[Model, Guesses]) -> Iterator[dict[str, object]]:
                 }
 
 
-def _recall(labels: Indices, guessed: Guesses) -> list[float]:
+def _recall(labels: Positions, guessed: Guesses) -> list[float]:
     return list(np.bincount(labels, guessed.labels == labels) / np.bincount(labels))
 
 
-def _score(model: Model, labels: Indices, guesses: dict[Model, Guesses]) -> dict[str, object]:
+def _score(model: Model, labels: Positions, guesses: dict[Model, Guesses]) -> dict[str, object]:
     right = guesses[model].labels == labels
     recall = _recall(labels, guesses[model])
     low, high = wilson(right)

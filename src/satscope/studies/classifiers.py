@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
+from satscope.arrays import Positions
 from satscope.studies.settings import ClassificationSettings
 
 T = TypeVar("T")
-Indices = NDArray[np.intp]
 
 # An entropy tree costs in proportion to its columns, so a wider set gets at most this many folds.
 _NARROW_COLUMNS = 10
@@ -27,7 +27,7 @@ class Task:
     """`values` has a row a formula, NaN where unknown; `labels` numbers the classes from 0."""
 
     values: NDArray[np.float32]
-    labels: Indices
+    labels: Positions
     settings: ClassificationSettings
     seed: int
     threads: int
@@ -35,7 +35,7 @@ class Task:
 
 @dataclass(frozen=True)
 class Guesses:
-    labels: Indices
+    labels: Positions
     validation: str
     importance: NDArray[np.float64] | None = None  # a row a fold, a column a feature
 
@@ -49,7 +49,7 @@ def entropy_tree(task: Task) -> Guesses:
         count = max(_WIDE_FOLDS, task.settings.folds)
     folds, validation = _folds(task, count)
 
-    def hold_out(fold: int) -> tuple[Indices, Indices]:
+    def hold_out(fold: int) -> tuple[Positions, Positions]:
         tree = DecisionTreeClassifier(criterion="entropy", random_state=task.seed)
         return _predict_rest(task, np.flatnonzero(folds != fold), tree)
 
@@ -66,7 +66,7 @@ def random_forest(task: Task) -> Guesses:
     """
     size = len(task.labels)
 
-    def grow(tree: int) -> tuple[Indices, Indices]:
+    def grow(tree: int) -> tuple[Positions, Positions]:
         random = np.random.default_rng([task.seed, tree])
         bag = random.integers(size, size=size)
         member = DecisionTreeClassifier(max_features="sqrt", random_state=random.integers(2**31))
@@ -87,7 +87,7 @@ def extra_trees(task: Task) -> Guesses:
     votes = np.zeros((len(folds), task.labels.max() + 1), np.int16)
     decrease = np.zeros((folds.max() + 1, task.values.shape[1]))
 
-    def grow(fold: int, tree: int) -> tuple[Indices, Indices, NDArray[np.float64]]:
+    def grow(fold: int, tree: int) -> tuple[Positions, Positions, NDArray[np.float64]]:
         state = np.random.default_rng([task.seed, fold, tree]).integers(2**31)
         member = ExtraTreeClassifier(random_state=state)
         rows, labels = _predict_rest(task, np.flatnonzero(folds != fold), member)
@@ -118,13 +118,13 @@ CLASSIFIERS: dict[str, Callable[[Task], Guesses]] = {
 }
 
 
-def stratified_folds(labels: Indices, count: int, seed: int) -> Indices:
+def stratified_folds(labels: Positions, count: int, seed: int) -> Positions:
     """Deal the shuffled rows of each class to the folds in turn. A class may have few rows."""
     order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
     return np.argsort(order) % count
 
 
-def _folds(task: Task, count: int) -> tuple[Indices, str]:
+def _folds(task: Task, count: int) -> tuple[Positions, str]:
     """Each row's fold, which depends on no feature, and the name of the validation."""
     if count >= len(task.labels):
         return np.arange(len(task.labels)), "leave-one-out"
@@ -132,8 +132,8 @@ def _folds(task: Task, count: int) -> tuple[Indices, str]:
 
 
 def _predict_rest(
-    task: Task, train: Indices, tree: DecisionTreeClassifier
-) -> tuple[Indices, Indices]:
+    task: Task, train: Positions, tree: DecisionTreeClassifier
+) -> tuple[Positions, Positions]:
     """Fit `tree` to the rows `train`. Return the other rows and its labels for them."""
     rest = np.flatnonzero(np.bincount(train, minlength=len(task.labels)) == 0)
     if not len(rest):

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int32]
+from satscope.arrays import Floats
+
+Nodes = NDArray[np.int32]
 _NEAREST = 0.3
 
 
@@ -17,11 +18,11 @@ class Likeness:
     """A forest as plain arrays. All nodes are numbered together, and a leaf is its own child."""
 
     known: Floats  # the training formulas' features
-    roots: Integers
-    feature: Integers
+    roots: Nodes
+    feature: Nodes
     threshold: Floats
-    children: Integers  # by node: left, right
-    leaves: Integers  # by training formula and tree
+    children: Nodes  # by node: left, right
+    leaves: Nodes  # by training formula and tree
 
     @classmethod
     def of(cls, arrays: Mapping[str, Any]) -> "Likeness":
@@ -75,7 +76,7 @@ class Likeness:
             shares = np.repeat(1 / np.maximum(counts, 1) / len(leaves), counts)
             yield np.bincount(members[places], shares, len(self.leaves)).astype(np.float64)
 
-    def _descend(self, features: Floats) -> Integers:
+    def _descend(self, features: Floats) -> Nodes:
         values, rows = ranks(self.known, features), np.arange(len(features))[:, None]
         nodes = np.tile(self.roots, (len(features), 1))
         while True:

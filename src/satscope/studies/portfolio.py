@@ -7,12 +7,13 @@ from itertools import permutations
 import numpy as np
 import pandas as pd
 
+from satscope.arrays import Positions
 from satscope.progress import tracked
 from satscope.studies.feature_sets import NO_FEATURES, THE_FIVE, FeatureSet
 from satscope.studies.intervals import percentile_interval, resampled_means
 from satscope.studies.results import Results
 from satscope.studies.selection.contest import Contest, contest_of
-from satscope.studies.selection.scenario import Indices, Outcome, Scenario
+from satscope.studies.selection.scenario import Outcome, Scenario
 from satscope.studies.selection.scoring import score, single_best, virtual_best
 from satscope.studies.selection.selectors import NearestNeighbours, Selector, SingleBest
 from satscope.studies.selection.validation import grouped_folds, held_out_picks
@@ -101,7 +102,7 @@ def evaluate_portfolio(
 
 def splits(
     scenario: Scenario, settings: PortfolioSettings, seed: int
-) -> Iterator[tuple[str, str, Indices]]:
+) -> Iterator[tuple[str, str, Positions]]:
     """What is held out, the validation's name and each formula's fold: by formula, then family."""
     for held_out, groups, one_out, suffix in (
         ("formula", np.arange(len(scenario.groups)), "leave-one-out", ""),
@@ -148,7 +149,7 @@ def _comparisons(
             }
 
 
-def _choices(contest: Contest, scenario: Scenario, picks: Indices) -> pd.DataFrame:
+def _choices(contest: Contest, scenario: Scenario, picks: Positions) -> pd.DataFrame:
     picked = scenario.runs.of(picks)
     by_formula = pd.DataFrame(
         {

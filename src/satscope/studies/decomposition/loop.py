@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.arrays import Integers
 from satscope.csr import Indices, grouped
 from satscope.formula.simplify import Assignment, Index
 from satscope.kernel import below, kernel, scramble
 from satscope.studies.decomposition.settings import LoopSettings
 from satscope.tables.schema.decomposition import COUNTERS
 
-Integers = NDArray[np.int64]
 Bits = NDArray[np.uint8]
 
 # The places of `COUNTERS`.

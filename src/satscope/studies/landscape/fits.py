@@ -2,16 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.optimize import nnls
 
+from satscope.arrays import Floats
 from satscope.tables.schema import TRUSTED
 
 _RESAMPLES, _FEWEST_FORMULAS = 1000, 3
 _EXPONENTS = np.geomspace(0.05, 4, 200)
 _FIRST_SWEEP = 8  # before it, variables that are free at the start are still being flipped
-
-Floats = NDArray[np.float64]
 
 
 def peaks(complexity: pd.DataFrame) -> pd.DataFrame:

@@ -5,10 +5,11 @@ import posixpath
 import numpy as np
 import pandas as pd
 
+from satscope.arrays import Positions
 from satscope.errors import InputError
 from satscope.studies.feature_sets import LARGEST
 from satscope.studies.selection.contest import Contest, contest_of
-from satscope.studies.selection.scenario import Indices, Outcome, Scenario, Step
+from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.studies.selection.validation import grouped_folds
 from satscope.tables.aslib import Aslib, Description, FeatureStep
 from satscope.tables.aslib.holes import Holes
@@ -44,7 +45,7 @@ def scenario_of(aslib: Aslib) -> Scenario:
     )
 
 
-def folds_of(aslib: Aslib, seed: int) -> Indices:
+def folds_of(aslib: Aslib, seed: int) -> Positions:
     """A row a repetition, a column an instance. `seed` deals out those that have no fold."""
     size = len(aslib.folds)
     if aslib.folds.columns.empty:
@@ -58,6 +59,11 @@ def folds_of(aslib: Aslib, seed: int) -> Indices:
 
 def aslib_of(features: pd.DataFrame, runtimes: pd.DataFrame, name: str, seed: int) -> Aslib:
     """An instance for each distinct formula, in order of id, so that no copy is in another fold."""
+    if runtimes.empty and features["gbd_hash"].notna().any():
+        raise InputError(
+            "selection needs solver runs, and there are none; "
+            "set runtimes.solvers, runtimes.external or runtimes.published."
+        )
     contest = contest_of(features, runtimes)
     if len(contest.formulas) < 2:
         need = "selection needs two distinct formulas on which every solver has a result."
@@ -85,7 +91,7 @@ def aslib_of(features: pd.DataFrame, runtimes: pd.DataFrame, name: str, seed: in
     return Aslib(about, seconds, outcomes, values, costs, endings, folds, truth, _holes(contest))
 
 
-def _dealt(size: int, folds: int, seed: int) -> Indices:
+def _dealt(size: int, folds: int, seed: int) -> Positions:
     return grouped_folds(np.arange(size), folds, seed)
 
 

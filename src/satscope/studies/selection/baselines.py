@@ -11,8 +11,8 @@ from sklearn.linear_model import RidgeCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures, StandardScaler
 
+from satscope.arrays import Floats, Positions
 from satscope.studies.selection.cost_trees import CostForest, binned
-from satscope.studies.selection.scenario import Floats, Indices
 from satscope.studies.selection.selectors import best_of_tied
 
 _QUADRATIC_FEATURES = 8
@@ -37,7 +37,7 @@ class RegressionForest(BaseEstimator):  # type: ignore[misc]
         self.model_ = make_pipeline(_imputer(), forest).fit(features, times)
         return self
 
-    def predict(self, features: Floats) -> Indices:
+    def predict(self, features: Floats) -> Positions:
         return np.asarray(self.model_.predict(features).argmin(axis=1))
 
 
@@ -56,7 +56,7 @@ class RidgeRegression(BaseEstimator):  # type: ignore[misc]
         ]
         return self
 
-    def predict(self, features: Floats) -> Indices:
+    def predict(self, features: Floats) -> Positions:
         values = self._scaled(features)
         models = zip(self.models_, self.strongest_, strict=True)
         return np.asarray(np.argmin([m.predict(_expanded(values, s)) for m, s in models], axis=0))
@@ -65,7 +65,7 @@ class RidgeRegression(BaseEstimator):  # type: ignore[misc]
         return np.asarray(self.scaler_.transform(features).clip(-5, 5))
 
 
-def _expanded(values: Floats, strongest: Indices) -> Floats:
+def _expanded(values: Floats, strongest: Positions) -> Floats:
     products = PolynomialFeatures((2, 2), include_bias=False).fit_transform(values[:, strongest])
     return np.hstack((values, products))
 
@@ -85,7 +85,7 @@ class _Lazy(BaseEstimator):  # type: ignore[misc]
 class PairwiseForests(_Lazy):
     """SATzilla 2012: a forest for each two solvers votes; formulas weigh the time at stake."""
 
-    def predict(self, features: Floats) -> Indices:
+    def predict(self, features: Floats) -> Positions:
         forest = CostForest(99, int(np.log2(features.shape[1])) + 1, min_rows=1, gini=True)
         new, solvers = binned(self.features_, features), self.times_.shape[1]
         votes = np.zeros((len(features), solvers))
@@ -106,7 +106,7 @@ class HierarchicalClustering(_Lazy):
     clusters in many such hierarchies.
     """
 
-    def predict(self, features: Floats) -> Indices:
+    def predict(self, features: Floats) -> Positions:
         forest = CostForest(200, int(2 * np.sqrt(features.shape[1])), min_rows=10, gini=False)
         regrets = self.times_ - self.times_.min(axis=1, keepdims=True)
         new = binned(self.features_, features)

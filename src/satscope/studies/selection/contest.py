@@ -10,6 +10,7 @@ from satscope.features.groups import groups_of
 from satscope.studies.families import counted_once
 from satscope.studies.feature_sets import FeatureSet, computed_sets, own_set
 from satscope.studies.selection.scenario import Outcome, Scenario, Step
+from satscope.tables.repeats import median_runs
 from satscope.tables.schema import SOLVED
 
 
@@ -70,7 +71,7 @@ def contest_of(features: pd.DataFrame, runtimes: pd.DataFrame) -> Contest:
         runtimes["status"] != "failed", ["instance", "solver", "status", "cpu_seconds", "cutoff"]
     ].merge(read[["instance", "gbd_hash"]])
     cutoff = _common_cutoff(results)
-    times = _median_runs(results, cutoff)
+    times = _times(results, cutoff)
     complete = times.dropna()
     instances = counted_once(read[read["gbd_hash"].isin(complete.index)])
     instances["formula"] = instances["counted"].cumsum() - 1
@@ -85,11 +86,12 @@ def _common_cutoff(results: pd.DataFrame) -> float:
     return float(timeouts.min() if len(timeouts) else results["cutoff"].max())
 
 
-def _median_runs(results: pd.DataFrame, cutoff: float) -> pd.DataFrame:
-    """Formulas by solvers: the median run, the slower of two middle ones; NaN for a hole."""
+def _times(results: pd.DataFrame, cutoff: float) -> pd.DataFrame:
+    """Formulas by solvers: the median run's seconds; NaN for a hole."""
     seconds = results["cpu_seconds"].where(results["status"].isin(SOLVED)).fillna(cutoff)
-    pairs = seconds.groupby([results["gbd_hash"], results["solver"]])
-    return pairs.quantile(0.5, interpolation="higher").unstack()
+    key = ["gbd_hash", "solver"]
+    medians = median_runs(results.assign(seconds=seconds), key, ["seconds"])
+    return medians.pivot(index="gbd_hash", columns="solver", values="seconds")
 
 
 def _left_out(times: pd.DataFrame, read: pd.DataFrame, runtimes: pd.DataFrame) -> Iterator[str]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.arrays import Floats
 from satscope.kernel import below, kernel, scramble
 from satscope.studies.likeness import ranks
-from satscope.studies.selection.scenario import Floats
 
 _BINS = 64
 Bins = NDArray[np.uint8]

@@ -10,13 +10,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from threadpoolctl import threadpool_limits
 
+from satscope.arrays import Floats, Positions
 from satscope.errors import InputError
 from satscope.progress import tracked
 from satscope.settings import unknown
 from satscope.studies.intervals import percentile_interval, resampled_means
 from satscope.studies.selection import baselines
 from satscope.studies.selection.auto import Auto
-from satscope.studies.selection.scenario import Floats, Indices, Outcome, Scenario
+from satscope.studies.selection.scenario import Outcome, Scenario
 from satscope.studies.selection.schedules import Decisions, simulate
 from satscope.studies.selection.scoring import score, single_best, virtual_best
 from satscope.studies.selection.selectors import NearestNeighbours, Selector, SingleBest
@@ -65,7 +66,7 @@ SELECTORS: dict[str, Callable[[int], Strategy]] = {
 
 def evaluate_selectors(
     scenario: Scenario,
-    folds: Indices,
+    folds: Positions,
     names: Sequence[str] | None = None,
     *,
     seed: int = 0,
@@ -97,7 +98,7 @@ def evaluate_selectors(
 
 
 def _held_out(
-    scenario: Scenario, repetitions: Indices, strategies: dict[str, Strategy], threads: int
+    scenario: Scenario, repetitions: Positions, strategies: dict[str, Strategy], threads: int
 ) -> dict[str, list[Outcome]]:
     size = len(scenario.groups)
     outcomes = {

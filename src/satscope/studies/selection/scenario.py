@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from satscope.arrays import Floats as Floats
+from satscope.arrays import Positions
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Outcome:
         total = self.seconds + seconds
         return Outcome(total, self.solved & (total < self.cutoff), self.cutoff)
 
-    def of(self, picks: Indices | int) -> "Outcome":
+    def of(self, picks: Positions | int) -> "Outcome":
         """From a matrix of runs, the picked column of each row."""
         at = np.arange(len(self.seconds)), picks
         return Outcome(self.seconds[at], self.solved[at], self.cutoff)
@@ -54,9 +54,9 @@ class Scenario:
     steps: tuple[Step, ...]  # in the order in which they run
     step_seconds: Floats  # a column a step
     presolved: NDArray[np.bool_]  # a column a step: whether it solves the formula by itself
-    groups: Indices  # the family, numbered from 0
+    groups: Positions  # the family, numbered from 0
 
-    def rows(self, kept: NDArray[np.bool_] | Indices) -> "Scenario":
+    def rows(self, kept: NDArray[np.bool_] | Positions) -> "Scenario":
         return replace(
             self,
             runs=Outcome(self.runs.seconds[kept], self.runs.solved[kept], self.runs.cutoff),

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from satscope.arrays import Floats
 from satscope.studies.intervals import percentile_interval, resampled_means
-from satscope.studies.selection.scenario import Floats, Outcome
+from satscope.studies.selection.scenario import Outcome
 
 
 def single_best(runs: Outcome) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator
 
-from satscope.studies.selection.scenario import Floats, Indices
+from satscope.arrays import Floats, Positions
 
 _DISTANCES_AT_ONCE = 1 << 20
 _ROUNDING = 1e-12
@@ -19,7 +19,7 @@ class Selector(Protocol):
 
     def fit(self, features: Floats, times: Floats) -> Self: ...
 
-    def predict(self, features: Floats) -> Indices: ...
+    def predict(self, features: Floats) -> Positions: ...
 
 
 class SingleBest(BaseEstimator):  # type: ignore[misc]
@@ -29,7 +29,7 @@ class SingleBest(BaseEstimator):  # type: ignore[misc]
         self.solver_ = times.mean(axis=0).argmin()
         return self
 
-    def predict(self, features: Floats) -> Indices:
+    def predict(self, features: Floats) -> Positions:
         return np.full(len(features), self.solver_)
 
 
@@ -56,7 +56,7 @@ class NearestNeighbours(BaseEstimator):  # type: ignore[misc]
         weights = self._weights(self._standardised(features))
         return np.concatenate([w @ self.times_ / w.sum(axis=1, keepdims=True) for w in weights])
 
-    def predict(self, features: Floats) -> Indices:
+    def predict(self, features: Floats) -> Positions:
         """Of the solvers that tie for the lowest prediction, the best in training."""
         times = self.predict_times(features)
         tied = times <= times.min(axis=1, keepdims=True) * (1 + _ROUNDING)
@@ -81,6 +81,6 @@ class NearestNeighbours(BaseEstimator):  # type: ignore[misc]
             yield weights
 
 
-def best_of_tied(tied: NDArray[np.bool_], times: Floats) -> Indices:
+def best_of_tied(tied: NDArray[np.bool_], times: Floats) -> Positions:
     """For each row, the `tied` solver with the lowest mean of the training `times`."""
     return np.asarray(np.where(tied, times.mean(axis=0), np.inf).argmin(axis=1))

@@ -2,27 +2,19 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
-
-import psutil
 
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
 from satscope.settings import unknown
 from satscope.solvers.builtin import BUILTIN
-from satscope.solvers.runs import Run, Solver, run_solver
-from satscope.solvers.settings import RunLimits
+from satscope.solvers.runs import Run, Solver
+from satscope.solvers.turns import FOREVER, LAST_RESORTS, Log, Turn, take_turns
 from satscope.studies.selection.model import Model
-
-Turn = tuple[str, float]  # a solver and its seconds
-Log = Callable[[str], None]
 
 # Kissat is the best all-rounder; local search gets a turn for the random formulas that it misses.
 _DEFAULT: tuple[Turn, ...] = (("kissat", 0.5), ("asat", 0.5))
-_LAST_RESORTS = ("kissat", "cadical")
-_FOREVER = 1e7
 
 
 def solve_formula(
@@ -33,39 +25,12 @@ def solve_formula(
     log: Log = lambda _: None,
 ) -> Run | None:
     """The first run that answers, with a checked model if SAT; None if the time runs out."""
-    named = dict.fromkeys([*(model.header.solvers if model else dict(_DEFAULT)), *_LAST_RESORTS])
+    named = dict.fromkeys([*(model.header.solvers if model else dict(_DEFAULT)), *LAST_RESORTS])
     for name in sorted(set(external) - set(named)):
         raise InputError(f"no schedule would run it: {unknown('solver', name, named)}")
     deadline = time.monotonic() + seconds
     planned = _turns(formula, model, {**BUILTIN, **external}, seconds, log) if model else _DEFAULT
     return take_turns(formula, planned, external, deadline, log)
-
-
-def take_turns(
-    formula: Formula,
-    planned: Iterable[Turn],
-    external: Mapping[str, Solver],
-    deadline: float,
-    log: Log,
-) -> Run | None:
-    """Run the planned turns, and then the last resorts, until one answers or the time is up."""
-    solvers, failed = {**BUILTIN, **external}, set[str]()
-    for name, allowed in chain(planned, [(name, _FOREVER) for name in _LAST_RESORTS]):
-        left = min(deadline - time.monotonic(), _FOREVER)
-        if left <= 0:
-            return None
-        if name in failed or allowed <= 0:
-            continue
-        memory = psutil.virtual_memory().total >> 20
-        limits = RunLimits(cpu_seconds=min(allowed, left), wall_seconds=left, memory_mb=memory)
-        run = run_solver(formula, solvers[name], limits)
-        remark = f"; {run.message}" if run.message else ""
-        log(f"{name}: {run.status} after {run.cpu_seconds:.2f} s{remark}")
-        if run.status == "unsat" or run.model is not None:
-            return run
-        if run.status != "timeout":
-            failed.add(name)
-    return None
 
 
 def _turns(
@@ -93,4 +58,4 @@ def _turns(
     if turns[-1][0] not in header.complete:
         yield turns[-1]
     finishers = [name for name in (turns[-1][0], *header.complete) if name in header.complete]
-    yield from ((name, _FOREVER) for name in finishers if name in usable)
+    yield from ((name, FOREVER) for name in finishers if name in usable)

@@ -7,10 +7,10 @@ from itertools import compress
 
 import numpy as np
 
+from satscope.arrays import Floats
 from satscope.features.groups import columns_of, groups_of
 from satscope.features.subject import Values
 from satscope.studies.likeness import ranks
-from satscope.studies.tuning.surface import Floats
 
 _MOST_CLUSTERS, _A_CLUSTER = 8, 6
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
 from satscope.solvers.runs import Run
-from satscope.studies.selection.solving import Log, take_turns
+from satscope.solvers.turns import Log, take_turns
 from satscope.studies.tuning import minisat
 from satscope.studies.tuning.model import Tuner
 from satscope.studies.tuning.solver import Tunable

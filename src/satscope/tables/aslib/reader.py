@@ -25,6 +25,7 @@ from satscope.tables.aslib.files import (
     read_rows,
 )
 from satscope.tables.aslib.holes import Holes
+from satscope.tables.repeats import median_runs
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,6 @@ class _Reader:
         )
 
     def _median_runs(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Of two middle runs the slower counts, as in satscope's own tables."""
         path, cutoff, pair = self.folder / RUNS, self.about.cutoff, [INSTANCE, "algorithm"]
         seconds = files.as_seconds(path, self.runs[self.about.measure])
         status = files.as_statuses(path, self.runs["runstatus"], files.RUN_STATUSES)
@@ -99,9 +99,7 @@ class _Reader:
                     RUNS, f"a run of {name} {problem}; taken as unsolved", rows[INSTANCE]
                 )
         runs = self.runs[pair].assign(seconds=seconds.where(status == "ok", np.inf), status=status)
-        runs = runs.sort_values(["seconds", "status"])
-        repeats = runs.groupby(pair)["status"]
-        median = runs[repeats.cumcount() == repeats.transform("size") // 2]
+        median = median_runs(runs, pair, ["seconds", "status"])
         times, statuses = (
             median.pivot(index=INSTANCE, columns="algorithm", values=of).reindex(self.instances)
             for of in ("seconds", "status")
