@@ -1,6 +1,7 @@
 """ASlib scenarios in and out. The small scenario's expected values are worked out on paper."""
 
 import json
+from statistics import median_high
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,7 @@ from satscope.studies.selection.scoring import single_best, virtual_best
 from satscope.tables.aslib import read_aslib
 from satscope.tables.aslib.arff import read_arff, to_arff
 from satscope.tables.parquet import read_table, write_table
+from satscope.tables.repeats import median_runs
 from satscope.tables.schema import SCHEMAS
 
 DESCRIPTION = """\
@@ -266,6 +268,19 @@ def test_an_export_reads_back_to_the_same_scenario(results, tmp_path):
     assert "#12.cnf" in (tmp_path / "out/readme.txt").read_text()
     direct, exported = (evaluate_scenario(f, ["ridge"]) for f in (results, tmp_path / "out"))
     pd.testing.assert_frame_equal(direct, exported)
+
+
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 5)), min_size=1))
+def test_the_median_run_is_the_worse_of_two_middle_ones(pairs):
+    medians = median_runs(pd.DataFrame(pairs, columns=["solver", "cost"]), ["solver"], ["cost"])
+    expected = {(name, median_high(c for n, c in pairs if n == name)) for name, _ in pairs}
+    assert sorted(medians.itertuples(index=False, name=None)) == sorted(expected)
+
+
+def test_a_run_without_solvers_names_the_settings_that_give_some(results, tmp_path):
+    write_table(results / "tables/runtimes.parquet", pd.DataFrame(), {})
+    with pytest.raises(InputError, match=r"set runtimes\.solvers"):
+        export_scenario(results, tmp_path / "out")
 
 
 def test_an_export_replaces_only_an_untouched_export(results, small, tmp_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from satscope import __version__
+from satscope.formula.dimacs import FilePath
 from satscope.pipeline.selection import read_results, read_scenario, selection_table
 from satscope.progress import say
 from satscope.tables.aslib import Aslib, summarise_holes, write_aslib
@@ -32,7 +33,7 @@ Folds: dealt at random from the seed {seed}.
 
 
 def evaluate_scenario(
-    folder: str | os.PathLike[str],
+    folder: FilePath,
     selectors: str | Sequence[str] | None = None,
     *,
     seed: int = 0,
@@ -47,9 +48,7 @@ def evaluate_scenario(
     return selection_table(aslib, names, seed, threads or os.cpu_count() or 1)
 
 
-def export_scenario(
-    results: str | os.PathLike[str], folder: str | os.PathLike[str], *, seed: int = 0
-) -> None:
+def export_scenario(results: FilePath, folder: FilePath, *, seed: int = 0) -> None:
     """Write a run's features and runtimes as an ASlib scenario, with folds drawn from `seed`."""
     aslib = _with_holes_said(read_results(Path(results), seed))
     holes = (": ".join(hole.dropna()) for _, hole in aslib.holes.iterrows())

@@ -8,7 +8,7 @@ import typer
 
 from satscope.atomic import write_text
 from satscope.cli.output import FormatOption, OutputOption, SeedOption, check_output, emit
-from satscope.cli.settings import nested
+from satscope.cli.settings import FormulaArgument, nested
 from satscope.errors import InputError
 from satscope.progress import say
 
@@ -26,7 +26,7 @@ _COMPLETE_COLUMNS = {"loop_unsatisfied": int, "conflicts": int, "cdcl_seconds": 
 
 
 def decompose(
-    file: Annotated[str, typer.Argument(help="A formula, or - for standard input.")],
+    file: FormulaArgument,
     complete: Annotated[
         bool, typer.Option("--complete", help="Let CaDiCaL go on, to a checked model or unsat.")
     ] = False,

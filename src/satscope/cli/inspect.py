@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from satscope.cli.output import SeedOption, check_output
-from satscope.cli.settings import SetOption, SettingsOption, nested
+from satscope.cli.settings import FormulaArgument, SetOption, SettingsOption, nested
 from satscope.progress import say
 
 
 def inspect(
-    file: Annotated[str, typer.Argument(help="A formula, or - for standard input.")],
+    file: FormulaArgument,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", dir_okay=False, help="Default: NAME.html, in this folder."),

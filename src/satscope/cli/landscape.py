@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from satscope.cli.output import FormatOption, OutputOption, SeedOption, check_output, emit
+from satscope.cli.settings import FormulaArgument
 from satscope.progress import say
 
 if TYPE_CHECKING:
     from satscope.studies.landscape.clusters import Landscape
 
-File = Annotated[str, typer.Argument(help="A formula, or - for standard input.")]
 Effort = Annotated[float, typer.Option(help="Scales the survey's budgets of work.")]
 Limit = Annotated[
     int | None,
@@ -22,7 +22,7 @@ _VALUES_AT_ONCE = 1 << 22
 
 
 def sample(
-    file: File,
+    file: FormulaArgument,
     count: Annotated[int, typer.Option(min=0, help="How many, with replacement.")] = 1,
     seed: SeedOption = 0,
     effort: Effort = 1,
@@ -44,7 +44,7 @@ def sample(
 
 
 def clusters(
-    file: File,
+    file: FormulaArgument,
     seed: SeedOption = 0,
     effort: Effort = 1,
     enumeration_limit: Limit = None,

@@ -1,4 +1,4 @@
-"""Settings typed on the command line."""
+"""The formula and the settings, as several commands take them."""
 
 from typing import Annotated, Any
 
@@ -7,6 +7,7 @@ import typer
 from satscope.errors import InputError
 from satscope.pipeline.assignments import split_assignment
 
+FormulaArgument = Annotated[str, typer.Argument(help="A formula, or - for standard input.")]
 SetOption = Annotated[
     str, typer.Option("--set", help="structure, satzilla-base, satzilla, graph or all.")
 ]

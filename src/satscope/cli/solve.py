@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from satscope.cli.output import SeedOption, check_output
+from satscope.cli.settings import FormulaArgument
 from satscope.errors import InputError
 
 _ANSWERS = {"sat": ("SATISFIABLE", 10), "unsat": ("UNSATISFIABLE", 20), "unknown": ("UNKNOWN", 0)}
@@ -15,7 +16,7 @@ _LITERALS_A_LINE = 20
 
 
 def solve(
-    file: Annotated[str, typer.Argument(help="A formula, or - for standard input.")],
+    file: FormulaArgument,
     model: Annotated[
         Path | None, typer.Option(help="From `satscope select train` or the target `tuning`.")
     ] = None,

@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from satscope.cli.settings import FormulaArgument
+
 
 def tune(
-    file: Annotated[str, typer.Argument(help="A formula, or - for standard input.")],
+    file: FormulaArgument,
     model: Annotated[Path, typer.Option(help="The tuning.model of the target `tuning`.")],
 ) -> None:
     """Print MiniSat's flags for a formula: minisat $(satscope tune F --model M) F"""
