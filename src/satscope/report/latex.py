@@ -5,10 +5,9 @@ import unicodedata
 from functools import cache
 
 from satscope.report.blocks import Column, Listing
+from satscope.report.typesetting import fit, pieces, width
 
-_ROWS_ON_A_PAGE = 40
-_CHARACTERS_ON_A_LINE = 82
-_LONGEST_UNWRAPPED = 20
+_LINES_ON_A_PAGE = 45
 _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -27,6 +26,11 @@ _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "–": r"\textendash{}",
     "’": "'",
     "²": "$^2$",
+    "χ": r"$\chi$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "“": "``",
+    "”": "''",
     "ß": r"\ss{}",
     "æ": r"\ae{}",
     "ø": r"\o{}",
@@ -52,31 +56,25 @@ def escape(text: str) -> str:
 def to_latex(listing: Listing) -> str:
     """A bare `tabular` to put in a float of one's own, or a `longtable` if it needs pages."""
     columns = [column for column in listing.columns if column.in_latex]
-    long = len(listing.rows) > _ROWS_ON_A_PAGE
+    texts = [[_spelt(text) for text in (c.heading, *_cells(c, listing))] for c in columns]
+    layout = fit(texts)
+    long = layout.lines > _LINES_ON_A_PAGE
     environment = "longtable" if long else "tabular"
     alignment = "".join("r" if column.number else "l" for column in columns)
-    cells = [column.cells(listing.rows) for column in columns]
-    lengths = [
-        max(map(len, [column.heading, *texts]))
-        for column, texts in zip(columns, cells, strict=True)
-    ]
-    crowded = sum(2 + length for length in lengths) > _CHARACTERS_ON_A_LINE
-    wide = [crowded and length > _LONGEST_UNWRAPPED for length in lengths]
-    taken = sum(2 + length * (not wraps) for length, wraps in zip(lengths, wide, strict=True))
-    width = max(0.2, (1 - taken / _CHARACTERS_ON_A_LINE) / max(sum(wide), 1))
-    body = [
-        [_wrapped(text, width) if wraps else _cell(text, column) for text in texts]
-        for column, texts, wraps in zip(columns, cells, wide, strict=True)
-    ]
+    cells = (
+        [_cell(text, ems, column, heading=at == 0) for at, text in enumerate(of_column)]
+        for column, of_column, ems in zip(columns, texts, layout.widths, strict=True)
+    )
+    headings, *body = (" & ".join(row) + r" \\" for row in zip(*cells, strict=True))
     lines = [
         f"% {escape(listing.title)}. {escape(listing.caption)}",
         rf"% Needs \usepackage{{booktabs{',longtable' if long else ''}}}",
-        r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}%",
-        rf"\begin{{{environment}}}{{{alignment}}}",
+        rf"\begingroup\{layout.font.size}\setlength{{\tabcolsep}}{{{layout.font.padding}pt}}%",
+        rf"\begin{{{environment}}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",
-        " & ".join(escape(column.heading) for column in columns) + r" \\",
+        headings,
         r"\midrule" + (r"\endhead" if long else ""),
-        *(" & ".join(row) + r" \\" for row in zip(*body, strict=True)),
+        *body,
         r"\bottomrule",
         rf"\end{{{environment}}}%",
         r"\endgroup",
@@ -84,15 +82,25 @@ def to_latex(listing: Listing) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _cell(text: str, column: Column) -> str:
-    return escape(text.replace("-", "−") if column.number else text) if text else "--"
+def _cells(column: Column, listing: Listing) -> list[str]:
+    texts = column.cells(listing.rows)
+    return [(text.replace("-", "−") if column.number else text) or "–" for text in texts]
 
 
-def _wrapped(text: str, width: float) -> str:
-    """A paragraph that may break inside a path or a long name."""
-    pieces = re.findall(r"[^/_.]{0,15}[/_.]|[^/_.]{1,16}", text)
-    broken = r"\allowbreak{}".join(map(escape, pieces))
-    return rf"\parbox[t]{{{width:.2f}\linewidth}}{{\raggedright\strut {broken}\strut}}"
+def _spelt(text: str) -> str:
+    """`text` as it will be printed."""
+    pairs = ((each, _character(each)) for each in unicodedata.normalize("NFC", text))
+    return "".join(code if code.startswith(("(U+", " ")) else each for each, code in pairs)
+
+
+def _cell(text: str, ems: float, column: Column, heading: bool) -> str:
+    if width(text) <= ems:
+        return "--" if text == "–" else escape(text)
+    broken = "".join(
+        escape(piece) + ("" if piece.endswith(" ") else r"\allowbreak{}") for piece in pieces(text)
+    ).removesuffix(r"\allowbreak{}")
+    ragged = r"\raggedleft" if column.number else r"\raggedright"
+    return rf"\parbox[{'b' if heading else 't'}]{{{ems:.2f}em}}{{{ragged}\strut {broken}\strut}}"
 
 
 @cache
