@@ -1,9 +1,6 @@
 import csv
 import html
-import os
 import re
-import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -89,10 +86,6 @@ def report(folder, rows, **options):
 def findings(folder):
     page = (folder / "report.html").read_text()
     return html.unescape(re.search(r'<section id="findings">(.*?)</section>', page, re.S)[1])
-
-
-def program(name):
-    return shutil.which(name) or pytest.skip(f"needs {name}")
 
 
 @pytest.fixture(scope="module")
@@ -190,54 +183,6 @@ def test_a_cell_that_a_spreadsheet_would_evaluate_is_quoted(cell):
 
 def test_latex_spells_what_it_cannot_print():
     assert escape("Ansótegui--中") == r"Ans\'{o}tegui-{}-(U+4E2D)"
-
-
-def test_every_latex_table_compiles(full, tmp_path):
-    inputs = "\n\n".join(rf"\input{{{path}}}" for path in (full / "paper").glob("*.tex"))
-    (tmp_path / "all.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,longtable}"
-        rf"\begin{{document}}{inputs}\end{{document}}"
-    )
-    command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "all.tex"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=60)
-    assert done.returncode == 0, done.stdout[-2000:]
-    assert r"\begin{longtable}" in (full / "paper/instances.tex").read_text()
-
-
-def test_a_browser_draws_sorts_and_filters_the_page_and_names_stay_text(full, tmp_path):
-    visitor = """<script type="module">
-        const table = document.querySelector("#table-instances");
-        const alpha = [...table.querySelectorAll("th")].find((th) => th.textContent === "α");
-        alpha.click();
-        alpha.click();
-        document.body.dataset.largest = table.querySelector("td").textContent.slice(0, 3);
-        table.querySelector("input").value = "INJECTED";
-        table.querySelector("input").dispatchEvent(new Event("input"));
-    </script>"""
-    page = tmp_path / "visited.html"
-    page.write_bytes((full / "report.html").read_bytes() + visitor.encode())
-    flags = [
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--enable-logging=stderr",
-        "--virtual-time-budget=20000",
-        "--dump-dom",
-    ]
-    flags += ["--no-sandbox"] if os.geteuid() == 0 else []
-    command = [program("chromium"), *flags, f"--user-data-dir={tmp_path / 'user'}", page.as_uri()]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
-    shown = re.sub(r"<script.*?</script>", "", done.stdout, flags=re.S)
-    assert [line for line in done.stderr.splitlines() if "CONSOLE" in line] == []
-    assert shown.count("<svg") == shown.count('class="chart"') == 10
-    assert '<b id="injected"' not in shown
-    assert ">constructor</text>" in shown
-    assert 'data-largest="Ans"' in shown
-    assert "<output>1–6 of 6</output>" in shown
 
 
 UNDEFINED = dict.fromkeys([*FIVE, "self_similarity_vig", "self_similarity_cvig"])

@@ -15,6 +15,8 @@ ROWS = alt.NamedData("rows")
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#000000")
 GREY, DARK_GREY = "#b4bac2", "#57606a"
+# Colour is never the only difference between two series.
+DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [14, 3], [8, 2, 2, 2, 2, 2])
 
 MAX_PANELS = 96
 _WIDTH = 950

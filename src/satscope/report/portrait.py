@@ -130,13 +130,14 @@ def _covers(rows: pd.DataFrame, values: Mapping[str, object]) -> Section:
         graphs = ["VIG", "CVIG"]
         return (
             alt.Chart(width=400, height=300)
-            .mark_line(point=True)
+            .mark_line(point=alt.OverlayMarkDef(size=55))
             .encode(
                 alt.X("radius:Q", title="radius r (hops)").scale(
-                    type=scale, nice=False, zero=False
+                    type=scale, nice=False, domainMin=1
                 ),
                 alt.Y("circles:Q", title="circles N(r)").scale(type="log"),
                 alt.Color("graph:N", title=None).scale(domain=graphs, range=charts.COLOURS[:2]),
+                alt.Shape("graph:N", title=None).scale(domain=graphs),
                 tooltip=["graph:N", "radius:Q", "circles:Q"],
             )
         )

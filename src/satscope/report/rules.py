@@ -93,7 +93,7 @@ def _chart(rows: pd.DataFrame) -> alt.HConcatChart:
     names, sizes = list(_NAMES.values()), rows["rows"].unique().tolist()
     colours = alt.Scale(domain=names, range=charts.COLOURS[: len(names)])
     panels = []
-    for key, title in (("clauses", "clauses that count the rows"), ("cpu_seconds", "CPU seconds")):
+    for key, title in (("clauses", "clauses that count the rows"), ("cpu_seconds", "CPU time (s)")):
         base = (
             alt.Chart(charts.ROWS, width=400, height=280)
             .transform_filter(alt.datum[key] > 0)
@@ -104,8 +104,10 @@ def _chart(rows: pd.DataFrame) -> alt.HConcatChart:
                 tooltip=["name:N", "rows:Q", f"{key}:Q", "proved:Q"],
             )
         )
-        solid = base.mark_circle(size=70, opacity=1).transform_filter(
+        points = base.encode(alt.Shape("name:N", title=None).scale(domain=names))
+        solid = points.mark_point(size=70, filled=True, opacity=1).transform_filter(
             alt.datum.proved == alt.datum.tables
         )
-        panels.append(base.mark_line() + base.mark_point(size=60, fill="white", opacity=1) + solid)
+        hollow = points.mark_point(size=60, fill="white", opacity=1)
+        panels.append(base.mark_line() + hollow + solid)
     return alt.hconcat(*panels)

@@ -33,9 +33,12 @@ def section(run: Run) -> Section:
     return Section(title, [finding], [_planes(typical, cells, note), _boxes(typical, note)])
 
 
+def _labels(typical: pd.DataFrame) -> list[str]:
+    return list(charts.keys(typical["family"] + " (" + typical["kind"] + ")").values())
+
+
 def _planes(typical: pd.DataFrame, cells: pd.DataFrame, note: str) -> Figure:
-    names = typical["family"] + " (" + typical["kind"] + ")"
-    rows = typical[["instance"]].assign(panel=list(charts.keys(names).values())).merge(cells)
+    rows = typical[["instance"]].assign(panel=_labels(typical)).merge(cells)
     total = rows.groupby("instance")["literals"].transform("sum")
     rows["times"] = (rows["literals"] * rows["side"] ** 2 / total).round(2)
     columns, width = charts.panel_grid(len(typical))
@@ -69,11 +72,13 @@ def _planes(typical: pd.DataFrame, cells: pd.DataFrame, note: str) -> Figure:
 
 def _boxes(typical: pd.DataFrame, note: str) -> Figure:
     rows = typical[["instance", "kind", "concentration"]].assign(
-        row=list(charts.keys(typical["family"]).values()),
+        row=_labels(typical),
         **{end: 100 * typical[end] / typical["maximum"] for end in BOX},
     )
     title = "variable number of a literal (% of the highest)"
-    base = alt.Chart().encode(alt.Y("row:N", title=None).axis(labelExpr=charts.NAME_OF_KEY))
+    base = alt.Chart().encode(
+        alt.Y("row:N", title=None).axis(labelExpr=charts.NAME_OF_KEY, labelLimit=300)
+    )
     chart = alt.layer(
         base.mark_rule(color=charts.DARK_GREY).encode(
             alt.X("minimum:Q", title=title), x2="maximum:Q"
@@ -81,7 +86,7 @@ def _boxes(typical: pd.DataFrame, note: str) -> Figure:
         base.mark_bar(size=10).encode(
             alt.X("lower_quartile:Q", title=title),
             alt.X2("upper_quartile:Q"),
-            alt.Color("kind:N", title="kind").scale(domain=KINDS, range=charts.COLOURS[:2]),
+            alt.Color("kind:N", legend=None).scale(domain=KINDS, range=charts.COLOURS[:2]),
             tooltip=["instance:N", "concentration:Q"],
         ),
         base.mark_tick(color="black", size=13, thickness=2).encode(alt.X("median:Q", title=title)),

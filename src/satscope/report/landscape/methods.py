@@ -5,7 +5,7 @@ import pandas as pd
 
 from satscope.report import charts
 from satscope.report.blocks import Column, Figure, Finding, Listing, Section
-from satscope.report.landscape.parts import canvas, colour, trusted
+from satscope.report.landscape.parts import POINT, canvas, dashed, shaped, trusted
 from satscope.report.run import Run
 from satscope.report.wording import count, share
 
@@ -64,7 +64,7 @@ def _multiplicities(run: Run, tests: pd.DataFrame) -> Figure:
         .encode(
             alt.X("rank:Q", title="solutions, from the rarest to the commonest").axis(format="%"),
             alt.Y("multiplicity:Q", title="times drawn, over the mean").scale(type="symlog"),
-            colour("sampler", None),
+            *dashed("sampler", None),
         )
     )
     return Figure(
@@ -83,11 +83,11 @@ def _p_values(tests: pd.DataFrame) -> Figure:
     ranks = tests.groupby(["sampler", "kind"])["p"].rank(method="first", pct=True)
     chart = (
         canvas(360, 260)
-        .mark_line(interpolate="step-after", point=True)
+        .mark_line(interpolate="step-after", point=POINT)
         .encode(
             alt.X("p:Q", title="p-value").scale(domain=[0, 1]),
             alt.Y("share:Q", title="share of formulas at or below"),
-            colour("sampler", None),
+            *shaped(tests["sampler"], None),
             alt.Column("kind:N", title=None),
             order="share:Q",
         )
@@ -112,7 +112,9 @@ def paths(run: Run) -> Section:
     )
     success = alt.Y("success:Q", title="share of pairs joined").scale(zero=False)
     lines = (
-        canvas().mark_line(point=True).encode(success, colour("ratio", "α"), tooltip=["pairs:Q"])
+        canvas()
+        .mark_line(point=POINT)
+        .encode(success, *shaped(rows["ratio"], "α"), tooltip=["pairs:Q"])
     )
     by_distance = _success(rows, "ratio", "added", "distance")
     figures = [
@@ -128,7 +130,7 @@ def paths(run: Run) -> Section:
             "Paths found, by distance",
             f"N = {variables}, in bins of {_BIN} with {_FEWEST_PAIRS} pairs or more (Figure 9).",
             lines.properties(width=200, height=220).encode(
-                alt.X("distance:Q", title="Hamming distance"),
+                alt.X("distance:Q", title="Hamming distance (variables)"),
                 alt.Column("added:O", title="descendants of each end"),
             ),
             by_distance[by_distance["pairs"] >= _FEWEST_PAIRS],
@@ -157,7 +159,9 @@ def sizes(run: Run) -> Section:
     base = canvas(400, 400).encode(alt.X("counted:Q", title="solutions, counted").scale(type="log"))
     y = alt.Y("estimated:Q", title="solutions, estimated").scale(type="log")
     diagonal = base.transform_calculate(estimated="datum.counted").mark_line(color=charts.GREY)
-    dots = base.mark_circle(opacity=0.7).encode(y, colour("variables", "variables, N"))
+    dots = base.mark_point(filled=True, opacity=0.7).encode(
+        y, *shaped(rows["variables"], "variables, N")
+    )
     shown = rows.sample(min(len(rows), _MAX_POINTS), random_state=0)
     caption = f"A point for each of {len(shown):,} clusters; on the line, the two agree (Figure 8)."
     title = "Estimated against counted sizes"

@@ -5,7 +5,16 @@ import pandas as pd
 
 from satscope.report import charts
 from satscope.report.blocks import Column, Figure, Finding, Listing, Section
-from satscope.report.landscape.parts import RATIO, canvas, colour, means, trusted, with_error_bars
+from satscope.report.landscape.parts import (
+    POINT,
+    RATIO,
+    canvas,
+    dashed,
+    means,
+    shaped,
+    trusted,
+    with_error_bars,
+)
 from satscope.report.run import Run
 from satscope.report.wording import count, listed
 
@@ -98,7 +107,7 @@ def complexity(run: Run) -> Section:
                 "landscape-complexity",
                 "Complexity",
                 f"A survey misses the smallest clusters. {note} (Figure 11).",
-                with_error_bars(RATIO, "ln(clusters) / N") + rule,
+                with_error_bars(rows, RATIO, "ln(clusters) / N") + rule,
                 curves,
             ),
             Listing(
@@ -112,7 +121,7 @@ def complexity(run: Run) -> Section:
                 "landscape-largest",
                 "The weight of the largest cluster",
                 f"{note} (Figure 12).",
-                with_error_bars(RATIO, "share of the solutions") + rule,
+                with_error_bars(rows, RATIO, "share of the solutions") + rule,
                 weights,
             ),
         ],
@@ -157,7 +166,7 @@ def overlaps(run: Run) -> Section:
         .encode(
             alt.X("overlap:Q", title="share of variables that agree"),
             alt.Y("density:Q", title="probability density"),
-            colour("variables", "variables, N"),
+            *dashed("variables", "variables, N"),
             alt.Facet("ratio:O", title="α", columns=2),
         )
     )
@@ -182,14 +191,17 @@ def frozen(run: Run) -> Section:
         )
         for ratio, each in limits.groupby("ratio")
     ]
+    hue, shape = shaped(rows["variables"], "variables, N")
     base = alt.Chart().encode(
-        alt.X("sweeps:Q").scale(type="log", nice=False).axis(values=_DECADES),
-        colour("variables", "variables, N"),
+        alt.X("sweeps:Q", title="time (sweeps)")
+        .scale(type="log", nice=False)
+        .axis(values=_DECADES),
+        hue,
     )
     title = "share never flipped"
     fits = base.transform_filter("datum.sweeps >= 8 && isValid(datum.fit)").mark_line()
     layers = alt.layer(
-        base.mark_circle().encode(alt.Y("mean:Q", title=title).scale(zero=False)),
+        base.mark_point(filled=True).encode(alt.Y("mean:Q", title=title).scale(zero=False), shape),
         fits.encode(alt.Y("fit:Q", title=title)),
         data=charts.ROWS,
         width=400,
@@ -220,7 +232,28 @@ def frozen(run: Run) -> Section:
             limits,
         ),
     ]
-    return Section("Frozen variables", findings, blocks)
+    return Section("Frozen variables", findings, [*blocks, *_limits_by_size(limits)])
+
+
+def _limits_by_size(limits: pd.DataFrame) -> list[Figure]:
+    rows = limits[limits["limit"] > 0]
+    if rows["variables"].nunique() < 2:
+        return []
+    chart = (
+        canvas(400, 260)
+        .mark_line(point=POINT)
+        .encode(
+            alt.X("variables:Q", title="variables, N")
+            .scale(type="log", nice=False, padding=15)
+            .axis(values=rows["variables"].unique().tolist()),
+            alt.Y("limit:Q", title="share frozen in the limit").scale(
+                type="log", nice=False, padding=15
+            ),
+            *shaped(rows["ratio"], "α"),
+        )
+    )
+    caption = "Both scales are logarithmic, so only limits above 0 are drawn (Figure 14, inset)."
+    return [Figure("landscape-limits", "The limit against the size", caption, chart, rows)]
 
 
 def _limit(variables: int, limit: float) -> str:

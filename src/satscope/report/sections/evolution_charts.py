@@ -82,9 +82,9 @@ def _base(rows: pd.DataFrame) -> alt.Chart:
 
 
 def _lines(base: alt.Chart, feature: str, *tooltips: str) -> list[alt.Chart]:
-    scale = alt.Scale(
-        type="log" if feature == "alpha" else "linear", zero=False, nice=False, padding=8
-    )
+    scale = alt.Scale(zero=False, nice=False, padding=8)
+    if feature == "alpha":
+        scale = alt.Scale(type="log", nice=False, padding=8)
     medians = base.encode(
         alt.Y("median:Q", title=SYMBOLS[feature], scale=scale).axis(
             tickCount=4, labelOverlap="greedy"

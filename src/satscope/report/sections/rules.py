@@ -20,7 +20,7 @@ _COLUMNS = (
     Column("rule", "Rule"),
     Column("cases", "Cases", ",d"),
     Column("accuracy", "Held out", ".1%"),
-    Column("interval", "95% interval"),
+    Column("interval", "95% interval", "s"),
     Column("baseline", "Baseline", ".1%"),
     Column("beats", "Beats it"),
     Column("precision", "Precision", ".0%", in_latex=False),

@@ -13,7 +13,6 @@ import pandas as pd
 from satscope.report import charts
 from satscope.report.blocks import Figure
 
-_DASHES = ([1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4], [12, 3], [1, 0])
 _ANSWERS = {"sat": "SAT", "unsat": "UNSAT"}
 _VIRTUAL = "virtual best"
 _SHORTEST_SECONDS = 0.001
@@ -28,7 +27,7 @@ def cactus(results: pd.DataFrame, solvers: list[str], cutoff: float) -> Figure:
     # The legend's entries: a label, its look, and the solvers drawn so.
     entries = [
         (solver, colour, dash, [solver])
-        for solver, colour, dash in zip(solvers, charts.COLOURS, _DASHES, strict=False)
+        for solver, colour, dash in zip(solvers, charts.COLOURS, charts.DASHES, strict=False)
     ]
     caption = "How many instances each solver solves within a time. Higher is better."
     if others := solvers[len(entries) :]:

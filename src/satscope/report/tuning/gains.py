@@ -25,6 +25,7 @@ _MEASURES = {
     "with_features": "With features",
 }
 _PREDICTING = ("fixed", "paper", "ours")
+_ROOM_FOR_OWN_AXES = 30
 _TITLE = "Held-out formulas"
 
 
@@ -105,7 +106,9 @@ def _by_family(ratios: pd.DataFrame) -> Figure:
                 x2="gain_high:Q",
             ),
             base.mark_point(filled=True, size=50, opacity=1).encode(
-                alt.X("gain:Q", title=title).scale(type="log", nice=False, padding=10),
+                alt.X("gain:Q", title=title)
+                .scale(type="log", nice=False, padding=10)
+                .axis(orient="top"),
                 alt.Color("method:N", legend=legend).scale(range=charts.COLOURS),
                 alt.Shape("method:N", legend=legend),
                 tooltip="gain:Q",
@@ -153,12 +156,20 @@ def _by_formula(choices: pd.DataFrame) -> Figure:
         method=rows["method"].map(METHODS),
     )
     columns, width = charts.panel_grid(len(families), fewest_columns=4)
-    base = alt.Chart(charts.ROWS, width=width - 45, height=min(width - 45, 160))
-    scale, axis = alt.Scale(type="log", nice=False, padding=8), alt.Axis(format="~s", tickCount=3)
+    own_axes = len(families) <= _ROOM_FOR_OWN_AXES
+    side = width - 60 * own_axes
+    base = alt.Chart(charts.ROWS, width=side, height=min(side, 160))
+    scale = alt.Scale(type="log", nice=False, padding=8)
+    axis = alt.Axis(format="~s", tickCount=3, labelOverlap="greedy", labelSeparation=3)
     x = alt.X("default:Q", title="conflicts, default", scale=scale, axis=axis)
+    diagonal = base.mark_line(color=charts.GREY).encode(x, y="default:Q")
+    if not own_axes:
+        low, high = (alt.datum(float(end)) for end in shown["default"].agg(["min", "max"]))
+        once = base.transform_aggregate(points="count()")
+        diagonal = once.mark_rule(color=charts.GREY).encode(x=low, y=low, x2=high, y2=high)
     layers = alt.LayerChart(
         layer=[
-            base.mark_line(color=charts.GREY).encode(x, y="default:Q"),
+            diagonal,
             base.mark_point(size=30).encode(
                 x,
                 alt.Y("conflicts:Q", title="conflicts, tuned", scale=scale, axis=axis),
@@ -167,7 +178,9 @@ def _by_formula(choices: pd.DataFrame) -> Figure:
             ),
         ]
     )
-    chart = charts.in_panels(layers, columns, width).resolve_scale(x="independent", y="independent")
+    chart = charts.in_panels(layers, columns, width)
+    if own_axes:
+        chart = chart.resolve_scale(x="independent", y="independent")
     caption = "A point a formula, over its seeds. Below the line, tuning wins."
     kept = shown[["panel", "method", "default", "conflicts"]]
     return Figure("tuning-formulas", "Tuned against default", caption, chart, kept)

@@ -1,5 +1,7 @@
 """The paper's exploration: conflicts against each parameter, and against time."""
 
+import re
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -51,10 +53,14 @@ def _sweep(number: int, parameter: str, rows: pd.DataFrame) -> Figure:
     )
     columns, width = charts.panel_grid(len(families), fewest_columns=4)
     x = alt.X("value:O", title=charts.printable(parameter)).axis(
-        labelExpr=charts.NAME_OF_KEY, labelAngle=0 if width > 200 else -90
+        labelExpr=charts.NAME_OF_KEY, labelAngle=0 if width > 200 else -90, titleLimit=width
     )
     base = alt.Chart(charts.ROWS, width=width, height=110)
-    y = alt.Y("relative:Q", title="conflicts / default’s").scale(type="log", nice=False, padding=8)
+    y = (
+        alt.Y("relative:Q", title="conflicts / default’s")
+        .scale(type="log", nice=False, padding=8)
+        .axis(labelOverlap="greedy")
+    )
     layers = alt.LayerChart(
         layer=[
             base.mark_rule(color=charts.GREY).encode(y=alt.datum(1)),
@@ -64,8 +70,9 @@ def _sweep(number: int, parameter: str, rows: pd.DataFrame) -> Figure:
             ).encode(x, y, tooltip=["conflicts:Q", "runs:Q", "censored:Q"]),
         ]
     )
+    name = parameter if re.fullmatch("[a-z][a-z0-9_-]{0,39}", parameter) else number
     return Figure(
-        f"tuning-sweep-{number}",
+        f"tuning-sweep-{name}",
         f"Conflicts against {parameter}",
         "On training formulas, with the other parameters at their defaults, or as this one needs "
         "them to have an effect. Bars are one standard error.",
