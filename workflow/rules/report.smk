@@ -15,4 +15,4 @@ rule report:
     message:
         "Writing {output.page}"
     shell:
-        python("report", "{plan.results:q}")
+        PAGE

@@ -28,7 +28,7 @@ rule rules_methods:
     message:
         "Comparing the cardinality encodings and MaxSAT"
     shell:
-        python("rules_methods", "{input.request:q} {output:q}")
+        STUDY
 
 
 rule rules:
@@ -42,4 +42,4 @@ rule rules:
     message:
         "Writing {output.page}"
     shell:
-        python("rules_page", "{plan.results:q}")
+        PAGE

@@ -73,7 +73,7 @@ def _run_studies(plan: Plan, tables: Path, threads: int) -> None:
         )
     for name, study in STUDIES.items():
         paths = {table: features.with_stem(table) for table in study.inputs}
-        if all(path.exists() for path in paths.values()):
+        if paths and all(path.exists() for path in paths.values()):
             inputs = {table: read_table(path).rows for table, path in paths.items()}
             for table, rows in study.run(inputs, plan.settings, threads).items():
                 write_table(features.with_stem(table), rows, plan.settings.pick(["seed", name]))

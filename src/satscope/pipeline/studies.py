@@ -14,6 +14,7 @@ from satscope.pipeline.settings import Settings
 from satscope.studies.classification import classify_families, models_of
 from satscope.studies.feature_sets import compared_sets
 from satscope.studies.portfolio import evaluate_portfolio
+from satscope.studies.rules.comparison import compare_methods
 from satscope.studies.rules.structure import structure_rules
 from satscope.tables.parquet import read_table, write_table
 from satscope.tables.store import digest
@@ -56,18 +57,21 @@ def _rules(tables: Tables, settings: Settings, threads: int) -> Tables:
     return structure_rules(features, runtimes, settings.rules, settings.seed).tables()
 
 
+def _rules_methods(_: Tables, settings: Settings, threads: int) -> Tables:
+    return {"rules_methods": compare_methods(settings.rules, settings.seed)}
+
+
 STUDIES = {
     "classification": Study(2, ("features", "extra_features"), _classification),
     "portfolio": Study(2, ("features", "extra_features", "runtimes"), _portfolio),
     "rules": Study(1, ("features", "runtimes"), _rules),
+    "rules_methods": Study(1, (), _rules_methods),
 }
 
 
-def run_study(
-    request: Path, outputs: Sequence[Path], threads: int, study: Study | None = None
-) -> None:
+def run_study(request: Path, outputs: Sequence[Path], threads: int) -> None:
     """Copy the outputs from the store, after running the study if they are not there."""
-    job, study = json.loads(request.read_bytes()), study or STUDIES[request.stem]
+    job, study = json.loads(request.read_bytes()), STUDIES[request.stem]
     inputs = {name: read_table(outputs[0].with_stem(name)).rows for name in study.inputs}
     key = digest([study.version, job["settings"], [_content(rows) for rows in inputs.values()]])
     stored = [Path(job["store"], request.stem, key, output.name) for output in outputs]
