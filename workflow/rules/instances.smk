@@ -21,7 +21,7 @@ rule shard:
     message:
         "Computing {wildcards.stage}: shard {wildcards.shard}"
     shell:
-        python("shard", "{input.manifest:q} {output:q} {resources.on_failed} 2> {log:q}")
+        python("shard", "{input.manifest:q} {output:q} {threads} {resources.on_failed} 2> {log:q}")
 
 
 for stage in (name for name in plan.stages if not STAGES[name].own_rule):

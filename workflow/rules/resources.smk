@@ -3,6 +3,7 @@ import math
 import psutil
 
 from satscope.pipeline.resources import shard_needs, study_needs, tuning_needs
+from satscope.pipeline.stages import STAGES
 
 
 def on_cluster():
@@ -20,7 +21,12 @@ def solver_threads(wildcards):
 
 
 def shard_threads(wildcards):
-    return solver_threads(wildcards) if wildcards.stage == "runtimes" else 1
+    """A stage with fewer shards than there are cores shares the cores out among them."""
+    if wildcards.stage == "runtimes":
+        return solver_threads(wildcards)
+    if on_cluster() or not STAGES[wildcards.stage].spreads:
+        return 1
+    return max(1, workflow.cores // len(plan.shards.get(wildcards.stage, [None])))
 
 
 def for_shard(name):

@@ -21,6 +21,8 @@ from satscope.formula.writer import gbd_hash
 from satscope.progress import tracked
 from satscope.threads import WORTH_SPREADING, crew, crew_size, spread
 
+Job = Callable[[], Values]
+
 FILE_COLUMNS: dict[str, type] = {
     "path": str,
     "status": str,
@@ -52,9 +54,7 @@ def measure(formula: Formula, groups: Iterable[Group], settings: FeatureSettings
     return _measure(Subject(formula, settings), list(groups), [])
 
 
-def _measure(
-    subject: Subject, groups: Sequence[Group], chores: list[Callable[[], Values]]
-) -> Values:
+def _measure(subject: Subject, groups: Sequence[Group], chores: list[Job]) -> Values:
     """A crew shares the work on a large formula: first up to the graphs, and then from them on.
 
     One thread does all that needs the formula first, and lets go of it before the VIG is built.
@@ -70,13 +70,14 @@ def _measure(
     if later:
         chores.insert(0 if shared else len(chores), build_graphs)
     values: Values = {}
-    for jobs in (chores, [partial(group.measure, subject) for group in later]):
+    rest: list[Job] = [partial(group.measure, subject) for group in later]
+    for jobs in (chores, rest):
         for found in spread(_run, jobs) if shared else map(_run, jobs):
             values |= found
     return values
 
 
-def _run(job: Callable[[], Values]) -> Values:
+def _run(job: Job) -> Values:
     return job()
 
 

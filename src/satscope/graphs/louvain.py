@@ -9,9 +9,10 @@ That skips the levels of a large graph that folding does not shrink: each costs 
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.arrays import Floats
 from satscope.csr import Graph, Indices, Weights, grouped
 from satscope.graphs.incidence import Incidence
-from satscope.graphs.moving import Floats, Level, move
+from satscope.graphs.moving import Level, move
 from satscope.kernel import kernel, prefetch
 
 _FADING = 0.25  # on the way up, the next level takes over once gains fall to this share

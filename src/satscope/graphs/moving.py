@@ -11,11 +11,11 @@ from itertools import count, islice
 import numpy as np
 from numpy.typing import NDArray
 
+from satscope.arrays import Floats
 from satscope.csr import Graph, Indices, Rows, Weights
 from satscope.kernel import kernel, prefetch
 from satscope.threads import spread
 
-Floats = NDArray[np.float64]
 Flags = NDArray[np.uint8]
 Pair = tuple[Indices, Indices]
 View = tuple[Indices, Indices, Weights]  # each unit's community, each node's, and the slots

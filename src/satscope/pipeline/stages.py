@@ -23,6 +23,7 @@ class Stage:
     settings: tuple[str, ...]  # what its table records
     cost: Callable[[Settings], Cost]  # a rough guess, for cutting shards
     own_rule: bool = False  # whether a rule file of its own gathers its tables
+    spreads: bool = False  # whether threads speed up its work on a large formula
 
 
 def _feature_tasks(settings: Settings) -> list[Task]:
@@ -80,10 +81,16 @@ STAGES = {
         _feature_tasks,
         ("instances", "feature_sets", *FeatureSettings.model_fields, "limits"),
         _feature_cost,
+        spreads=True,
     ),
-    "covers": Stage(_cover_tasks, ("structure", "limits"), lambda _: Cost(0.002, 0.03)),
+    "covers": Stage(
+        _cover_tasks, ("structure", "limits"), lambda _: Cost(0.002, 0.03), spreads=True
+    ),
     "evolution": Stage(
-        _evolution_tasks, ("seed", "structure", "evolution", "limits"), _evolution_cost
+        _evolution_tasks,
+        ("seed", "structure", "evolution", "limits"),
+        _evolution_cost,
+        spreads=True,
     ),
     "runtimes": Stage(runtime_tasks, ("instances", "runtimes"), _runtime_cost),
     "decomposition": Stage(

@@ -3,6 +3,7 @@
 import errno
 import json
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from satscope.pipeline.tasks import Task
 from satscope.progress import say
 from satscope.solvers import builtin
 from satscope.tables.store import Result, Store, digest
+from satscope.threads import with_crew
 
 Stamp = tuple[int, ...]
 _CHANGED = Result("failed", "the file changed or vanished during the run")
@@ -36,8 +38,8 @@ def warm_up(tasks: Iterable[Task], settings: Settings) -> None:
 
 
 class Worker:
-    def __init__(self, tasks: list[Task], settings: Settings) -> None:
-        self.tasks, self.settings = tasks, settings
+    def __init__(self, tasks: list[Task], settings: Settings, threads: int = 1) -> None:
+        self.tasks, self.settings, self.threads = tasks, settings, threads
         self.store = Store(settings.store_folder)
         self.sandbox = Sandbox(self._serve, lambda: warm_up(tasks, settings))
         self._loaded: tuple[str, Subject] | None = None  # lives in the sandbox's child
@@ -110,17 +112,18 @@ class Worker:
             self._loaded = (path, Subject(formula, self.settings))
         if task is None:
             return Result("ok", identity.pop("message"), identity)
-        return self.tasks[task].run(self._loaded[1])
+        return with_crew(self.threads, partial(self.tasks[task].run, self._loaded[1]))
 
 
 def _kind(task: Task | None) -> str:
     return task.kind if task else "files"
 
 
-def run_shard(manifest: Path, output: Path) -> None:
+def run_shard(manifest: Path, output: Path, threads: int = 1) -> None:
     job = json.loads(manifest.read_bytes())
     settings = Settings.parse(job["settings"])
-    worker = Worker(STAGES[job["stage"]].tasks(settings), settings)
+    stage = STAGES[job["stage"]]
+    worker = Worker(stage.tasks(settings), settings, threads if stage.spreads else 1)
     outcomes = []
     with worker.sandbox:
         for name, path, stamp in job["files"]:

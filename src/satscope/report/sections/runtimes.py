@@ -9,6 +9,7 @@ from satscope.report.run import Run
 from satscope.report.sections.runtime_charts import cactus, scatter
 from satscope.report.wording import count, listed, share
 from satscope.tables.parquet import Table
+from satscope.tables.repeats import median_runs
 from satscope.tables.schema import SOLVED
 
 _TITLE = "Runtimes"
@@ -64,9 +65,7 @@ def _median_runs(runs: pd.DataFrame, cutoff: float) -> pd.DataFrame:
     key = ["instance", "solver"]
     runs = runs.assign(solved=runs["status"].isin(SOLVED))
     runs["par2"] = runs["cpu_seconds"].where(runs["solved"], 2 * cutoff)
-    ordered = runs[runs["status"] != "failed"].sort_values("par2", kind="stable")
-    repeats = ordered.groupby(key)["par2"]
-    medians = ordered[repeats.cumcount() == repeats.transform("size") // 2]
+    medians = median_runs(runs[runs["status"] != "failed"], key, ["par2"])
     pairs = pd.MultiIndex.from_product([runs[name].unique() for name in key], names=key)
     results = medians.set_index(key)[["status", "par2"]].reindex(pairs).reset_index()
     results = results.fillna({"status": "missing", "par2": 2 * cutoff})

@@ -8,9 +8,10 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator
 from sklearn.tree import DecisionTreeRegressor
 
+from satscope.arrays import Floats
 from satscope.studies.likeness import Likeness, ranks
 from satscope.studies.selection.policy import Policy
-from satscope.studies.selection.scenario import Floats, Outcome, Scenario
+from satscope.studies.selection.scenario import Outcome, Scenario
 from satscope.studies.selection.schedules import Decisions
 from satscope.studies.selection.scoring import single_best, virtual_best
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from satscope.arrays import Floats
 from satscope.studies.likeness import Likeness, ranks
-from satscope.studies.selection.scenario import Floats
 from satscope.studies.selection.schedules import Schedule
 from satscope.studies.selection.slices import Chances, best_schedule, failure_chances
 from satscope.studies.selection.trend import carried_over

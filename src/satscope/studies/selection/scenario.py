@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.arrays import Floats as Floats
-from satscope.arrays import Positions
+from satscope.arrays import Floats, Positions
 
 
 @dataclass(frozen=True)

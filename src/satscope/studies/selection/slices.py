@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
+from satscope.arrays import Floats
 from satscope.kernel import kernel
-from satscope.studies.selection.scenario import Floats
 from satscope.studies.selection.schedules import Schedule
 
 SLICES = 100

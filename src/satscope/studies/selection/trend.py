@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from satscope.studies.selection.scenario import Floats
-
 _NOISE = 0.3  # a formula's own variance, as a share of the trend's
 
 

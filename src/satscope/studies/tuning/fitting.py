@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestRegressor
 
+from satscope.arrays import Floats
 from satscope.features.groups import groups_of
 from satscope.features.settings import FeatureSettings
 from satscope.studies.likeness import Likeness, ranks
@@ -12,7 +13,6 @@ from satscope.studies.tuning.members import Member, by_family, feature_names, ma
 from satscope.studies.tuning.model import Header, Tuner, sharpened
 from satscope.studies.tuning.settings import PAPER_FEATURE_SETS, TuningSettings
 from satscope.studies.tuning.space import Parameter, Setting, Space, Value
-from satscope.studies.tuning.surface import Floats
 
 Costs = Mapping[str, Floats]  # by instance: mean log conflicts at each place of the grid
 _TREES = 200

@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field
 
+from satscope.arrays import Floats
 from satscope.studies.likeness import Likeness
 from satscope.studies.model_file import Arrays, ModelHeader, save_model
 from satscope.studies.tuning.space import Parameter, Setting, Space
-from satscope.studies.tuning.surface import Floats
 
 _SHARPNESS = 3  # a forest's votes are less sure than it is right
 _WORTH_IT = 0.03  # the least gain in log conflicts for which the fixed setting is left

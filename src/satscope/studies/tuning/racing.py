@@ -6,10 +6,11 @@ from statistics import median
 
 import numpy as np
 
+from satscope.arrays import Floats
 from satscope.studies.tuning.settings import TuningSettings
 from satscope.studies.tuning.solver import Attempt
 from satscope.studies.tuning.space import Setting
-from satscope.studies.tuning.surface import Floats, Surface, prior
+from satscope.studies.tuning.surface import Surface, prior
 from satscope.tables.schema import ANSWERS
 
 Run = Callable[[str, Setting, int, int], Attempt]  # by instance, setting, seed and budget

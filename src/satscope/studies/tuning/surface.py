@@ -9,11 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from satscope.arrays import Floats
 from satscope.studies.tuning.space import Space
 
-Floats = NDArray[np.float64]
 Trial = Mapping[int, float]  # one formula and seed: log conflicts by place in the grid
 
 _SPREAD = 0.5  # of the effects, before any run
