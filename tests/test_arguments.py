@@ -49,12 +49,32 @@ def test_a_slip_is_named(line, message):
         (b"# seed: 1", "no settings"),
         (b"limits: {}\nseed: 1\nlimits: {}", "line 3: 'limits' is also given on line 1"),
         (b"limits:\n  memory_mb: 1\n  memory_mb: 2", "line 3: 'memory_mb'"),
+        (b"seed: 1\t\nresults: a", "line 1: YAML does not take a tab"),
+        ("seed: 1\nresults:\u00a0a\n".encode(), "line 2: YAML does not take a no-break space"),
+        (b"results: a\nseed:3\n\nstore: b", "line 2: could not find expected ':'"),
+        (b"results: 2026-13-02", "line 1: YAML cannot read"),
+        (b"seed: 1\nresults: !new a", "line 2: YAML cannot read"),
+        (b"runtimes:\n  external:\n    a: {{cnf}}", "line 3: put a value that starts with"),
+        (b"limits: &a {cpu_seconds: *a}", "line 1: the value contains itself"),
+        (b"seed: 010", "reads 010 as 8"),
+        (b"tuning:\n  conflicts: 300.000", "line 2: YAML reads 300.000 as 300"),
+        (b"evolution:\n  checkpoints: [0, 100, 1,000]", "line 2: 1,000 would be two"),
+        (b"a: {grid: [0,85, 0,95]}", "0,85 would be two"),
+        (b"results: 2026_01_02", "as 20260102; put the path in single quotes"),
     ],
 )
 def test_a_settings_file_that_would_be_misread_is_refused(tmp_path, content, message):
     (tmp_path / "config.yaml").write_bytes(content)
     with pytest.raises(InputError, match=f"config.yaml: .*{message}"):
         checked_arguments(["--configfile", "config.yaml"])
+
+
+def test_sound_settings_files_pass(tmp_path):
+    text = "\ufeffa: &a {b: [0,100,1000], c: [0.5, 1.0]}\r\nd: {<<: *a}\r\nresults: '1.10'\r\n"
+    (tmp_path / "my.yaml").write_bytes(text.encode())
+    shipped = [workflow_folder() / "config.yaml", *workflow_folder().glob("presets/*.yaml")]
+    arguments = ["--configfile", "my.yaml", *map(str, shipped)]
+    assert checked_arguments(arguments) == arguments
 
 
 @pytest.mark.parametrize(("content", "code"), [("# seed: 1\n", 0), ("---\n", 0), ("a:\n\tb: 1", 2)])

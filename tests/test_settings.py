@@ -25,6 +25,8 @@ def test_config_yaml_gives_every_setting_its_default():
         ({"limits": {"cpu_seconds": "nan"}}, "finite"),
         ({"results": "a{b}"}, "braces"),
         ({"results": ""}, "empty"),
+        ({"results": "runs\new"}, "control character"),
+        ({"limits": {"cpu_seconds": "1,5"}}, "such as 1.5, without commas or a unit, not '1,5'"),
     ],
 )
 def test_a_bad_setting_is_named(values, message):
@@ -38,3 +40,16 @@ def test_settings_may_be_typed_loosely():
     settings = Settings.parse(loose)
     assert settings.feature_sets == ("structure", "all")
     assert (settings.seed, str(settings.results)) == (3, "2024")
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ("feature_sets: [Graph, STRUCTURE]", "feature_sets: [graph, structure]"),
+        ("evolution: {clauses: All}", "evolution: {clauses: all}"),
+        ("results: 2026-01-02", "results: '2026-01-02'"),
+        (r"results: .\runs\new", "results: runs/new"),
+    ],
+)
+def test_keywords_and_paths_as_users_write_them(typed, clean):
+    assert Settings.parse(yaml.safe_load(typed)) == Settings.parse(yaml.safe_load(clean))

@@ -70,6 +70,9 @@ def _describe(fault: Mapping[str, Any]) -> str:
         cause = str(fault["ctx"]["error"])
     elif fault["type"] == "missing":
         cause = "a value is required"
+    elif fault["type"] in ("int_parsing", "float_parsing"):
+        kind = "integer, such as 3000" if fault["type"] == "int_parsing" else "number, such as 1.5"
+        cause = f"input should be a valid {kind}, without commas or a unit, not {fault['input']!r}"
     else:
         cause = f"{fault['msg'][0].lower()}{fault['msg'][1:]}, not {fault['input']!r}"
     return f"{place}: {cause}" if place else cause

@@ -6,9 +6,7 @@ from pathlib import Path
 
 from satscope.errors import InputError
 from satscope.pipeline.assignments import split_assignment
-from satscope.pipeline.settings_files import check_settings_files
-
-_PATHS = ("instances", "results", "store")
+from satscope.pipeline.settings_files import PATH_SETTINGS, check_settings_files
 
 
 def checked_arguments(arguments: Sequence[str]) -> list[str]:
@@ -51,7 +49,8 @@ def _setting(word: str) -> str:
         for key in reversed(keys):
             text = f"{{{_quoted(key)}: {text}}}"
         return f"{name}={text}"
-    if name in _PATHS and value and value[0] not in "'\"":  # or YAML cuts "run #2" and rounds 1.10
+    # Quoted, or YAML cuts "run #2" and rounds 1.10.
+    if name in PATH_SETTINGS and value and value[0] not in "'\"":
         return f"{name}= {_quoted(value)} "  # outermost quotes get stripped
     return word
 

@@ -12,6 +12,7 @@ from satscope.progress import say
 from satscope.tables.sheet import read_sheet
 from satscope.tables.spreadsheet import as_text
 from satscope.tables.store import digest
+from satscope.values import with_slashes
 
 _EXPECTED = {
     **dict.fromkeys(("sat", "satisfiable", "s satisfiable", "10"), "sat"),
@@ -67,9 +68,7 @@ def _from_sheet(path: Path) -> list[Instance]:
             raise sheet.fault(row, f"expected is '{answer}', but must be sat, unsat or empty")
         if not written or "\0" in written:
             raise sheet.fault(row, "the row has no path")
-        if "\\" in written and not (folder / written).exists():
-            written = written.replace("\\", "/")
-        name = written.removeprefix("./")
+        name = with_slashes(written, folder).removeprefix("./")
         file = Path.home() / name[2:] if name.startswith("~/") else folder / name
         label = label[1:] if as_text(label[1:]) == label else label
         family = spellings.setdefault(label.casefold(), label) or None

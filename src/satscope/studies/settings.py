@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from satscope.features.groups import groups_of
 from satscope.settings import Section
-from satscope.values import Count, Distinct, Listed, UserPath
+from satscope.values import AnyCase, Count, Distinct, Keywords, Listed, UserPath
 
 
 def _sets_exist(names: tuple[str, ...]) -> tuple[str, ...]:
@@ -14,12 +14,12 @@ def _sets_exist(names: tuple[str, ...]) -> tuple[str, ...]:
     return names
 
 
-SetNames = Annotated[tuple[str, ...], Listed, Field(min_length=1), AfterValidator(_sets_exist)]
+SetNames = Annotated[Keywords, Field(min_length=1), AfterValidator(_sets_exist)]
 
 
 class EvolutionSettings(Section):
     checkpoints: Annotated[tuple[Count, ...], Listed, Distinct] = (0, 100, 1000, 10_000, 100_000)
-    clauses: Literal["alive", "all"] = "alive"
+    clauses: Annotated[Literal["alive", "all"], AnyCase] = "alive"
 
 
 class ClassificationSettings(Section):

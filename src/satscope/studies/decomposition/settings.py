@@ -2,22 +2,18 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from satscope.settings import Section
-from satscope.values import Count, Distinct, Listed
+from satscope.values import AnyCase, Count, Distinct, Listed
 
 Neighbourhood = Literal["hamming", "euclidean", "louvain"]
 Radii = Annotated[tuple[Annotated[Count, Field(ge=1)], ...], Listed, Distinct]
 _RADII = {"hamming": 1, "euclidean": 50}
 
 
-def _lower(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
-
-
 class LoopSettings(Section):
-    neighbourhood: Annotated[Neighbourhood, BeforeValidator(_lower)] = "hamming"
+    neighbourhood: Annotated[Neighbourhood, AnyCase] = "hamming"
     radius: Count | None = None
     density: float = Field(0, ge=0, le=1000)
     simplify: bool = False

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from satscope.settings import Section
-from satscope.values import Count, Distinct, Listed
+from satscope.values import AnyCase, Count, Distinct, Listed
 
 Method = Literal["bisection", "maxsat"]
 Encoding = Literal["totalizer", "sequential", "sorting"]
@@ -19,8 +19,8 @@ class DnfSettings(Section):
     terms: int | None = Field(None, ge=1, le=1000)
     penalty: int = Field(0, ge=0, le=1_000_000)
     splits: int = Field(256, ge=1, le=10_000)
-    method: Method = "bisection"
-    encoding: Encoding = "totalizer"
+    method: Annotated[Method, AnyCase] = "bisection"
+    encoding: Annotated[Encoding, AnyCase] = "totalizer"
     kicks: Count = 500
     conflicts: Count | None = None
     time_limit: float | None = Field(None, gt=0)

@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from satscope.formula.generators.recipe import Recipe
 from satscope.settings import Section
+from satscope.values import AnyCase
 
 Sizes = Annotated[
     tuple[dict[str, Any], ...], BeforeValidator(lambda v: [v] if isinstance(v, dict) else v or ())
@@ -20,7 +21,7 @@ class FormulaClass(Section):
     """
 
     kind: str
-    answer: Literal["sat", "unsat"] | None = None
+    answer: Annotated[Literal["sat", "unsat"] | None, AnyCase] = None
     common: dict[str, Any] = Field({})
     train: Sizes = Field(min_length=1)
     test: Sizes = ()
