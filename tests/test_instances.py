@@ -59,6 +59,7 @@ def test_a_folder_is_searched_through_links_but_not_into_its_own_results(folder,
         SHEET + SHEET,
         "\ufeff" + SHEET,
         "My instances, 2024\n\n" + SHEET,
+        "Path,\n\n" + SHEET,
         "sep=;\n" + SHEET.replace(",", ";"),
         'family,note,path\nNA,"two\nlines",sub/a.cnf\n,,b.cnf\nNA,,sub/c.cnf',
     ],
@@ -72,7 +73,7 @@ def test_sheets_as_people_save_them(folder, text):
     ("content", "message"),
     [
         (b"", "no header with a column named path"),
-        (b"file,family\nb.cnf,x\n", "no header with a column named path"),
+        (b"file,family\nb.cnf,x\n", "named path; the file starts with 'file,family'"),
         (b"path,family\n", "lists no instances"),
         (b"path,family\nb.cnf,x\n,y\n", "line 3: the row has no path"),
         (b"path,family\nb.cnf,x\nb.cnf,y\n", "line 3: b.cnf is listed twice"),
@@ -81,12 +82,18 @@ def test_sheets_as_people_save_them(folder, text):
         (b"path,family,Family\nb.cnf,x,y\n", "two columns are named 'family'"),
         (b"path\nelsewhere.cnf\n", "none of the files exists"),
         (SHEET.encode("utf-16"), "not UTF-8"),
+        (SHEET.encode("utf-16-le"), "not UTF-8"),
     ],
 )
 def test_an_ambiguous_sheet_is_refused_with_the_cause(folder, content, message):
     (folder / "sheet.csv").write_bytes(content)
     with pytest.raises(InputError, match=message):
         listed(folder / "sheet.csv")
+
+
+def test_an_accent_is_one_family_however_it_is_stored(folder):
+    (folder / "sheet.csv").write_bytes("path,family\nb.cnf,e\u0301\nsub/a.cnf,\xe9".encode())
+    assert listed(folder / "sheet.csv") == [("b.cnf", "\xe9"), ("sub/a.cnf", "\xe9")]
 
 
 def test_an_added_instance_changes_one_shard_and_a_large_one_is_alone():

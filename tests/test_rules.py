@@ -135,6 +135,7 @@ def test_a_limit_returns_the_best_rule_so_far(method):
     "saved",
     [
         lambda text: text.replace(",", ";").replace(".", ","),
+        lambda text: "Play,2026\n\n" + text,
         lambda text: "\ufeffGames,,,\r\n\r\n" + text.replace("\n", "\r\n") + ",,,\r\n",
         lambda text: text.replace(",yes\n", ",Yes\n", 1).replace(",", "\t") + "sun\tno\t3\n",
     ],
@@ -164,6 +165,11 @@ def test_bad_input_is_named(tmp_path, text, options, message):
     (tmp_path / "t.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         learn_dnf(tmp_path / "t.csv", **{"label": "play"} | options)
+
+
+def test_named_columns_of_words_are_found_below_a_title(tmp_path):
+    (tmp_path / "t.csv").write_text("Verbs, 2026\n\nPast,Stem\nwalked,walk\nwent,go\n")
+    assert learn_suffix(tmp_path / "t.csv", stem="stem", form="past") == ("ed", 1, 2)
 
 
 def test_the_commands_print_their_columns(tmp_path):

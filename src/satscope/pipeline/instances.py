@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from satscope.errors import InputError
 from satscope.formula.files import find_formulas, printable
@@ -70,7 +71,7 @@ def _from_sheet(path: Path) -> list[Instance]:
             raise sheet.fault(row, "the row has no path")
         name = with_slashes(written, folder).removeprefix("./")
         file = Path.home() / name[2:] if name.startswith("~/") else folder / name
-        label = label[1:] if as_text(label[1:]) == label else label
+        label = normalize("NFC", label[1:] if as_text(label[1:]) == label else label)
         family = spellings.setdefault(label.casefold(), label) or None
         instance = Instance(name, str(file), family, _EXPECTED[answer.lower()])
         if found.setdefault(name, instance) != instance:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from satscope.errors import InputError
@@ -13,6 +14,7 @@ from satscope.errors import InputError
 MAX_BYTES = 1 << 30
 _SEPARATORS = "\t,;|"
 _TITLE_LINES = 100
+_KEYS_SHOWN, _CHARACTERS_SHOWN = 5, 200
 _Numbered = list[tuple[int, list[str]]]
 
 
@@ -42,11 +44,12 @@ class Sheet:
 def read_sheet(
     path: Path, keys: Collection[str], fold: Callable[[str], str] = str.casefold
 ) -> Sheet:
-    """The header is the first row with a cell that folds to a key; it sets the separator."""
+    """The header is a row with a cell that folds to a key; it sets the separator."""
     with _opened(path) as lines:
         first, separator = _find_header(lines, lambda cell: fold(cell) in keys)
         if not separator:
-            raise InputError(f"{path}: found no header with a column named {' or '.join(keys)}")
+            wanted = " or ".join(list(keys)[:_KEYS_SHOWN])
+            raise InputError(f"{path}: found no header with a column named {wanted}{_top(lines)}")
         (_, header), *body = _numbered(lines, first, separator)
     names = [cell.casefold() for cell in header if cell]
     if len(set(names)) < len(names):
@@ -75,10 +78,16 @@ def read_grid(path: Path) -> Sheet:
 def _opened(path: Path) -> Iterator[list[str]]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: a sheet may have at most {MAX_BYTES >> 20} MB")
+    unreadable = InputError(
+        f"{path}: not UTF-8 text; save the sheet as 'CSV UTF-8', "
+        "and not as a workbook, Parquet, 'Unicode Text' or Excel's plain 'CSV'"
+    )
     try:
-        yield io.StringIO(path.read_text(encoding="utf-8-sig")).readlines()
+        if "\0" in (text := path.read_text(encoding="utf-8-sig")):
+            raise unreadable
+        yield io.StringIO(text).readlines()
     except UnicodeDecodeError:
-        raise InputError(f"{path}: not UTF-8 text; save the sheet as 'CSV UTF-8'") from None
+        raise unreadable from None
     except csv.Error as error:
         raise InputError(f"{path}: not a CSV or TSV sheet ({error})") from None
 
@@ -105,11 +114,19 @@ def _sheet(
 
 
 def _find_header(lines: list[str], is_key: Callable[[str], bool]) -> tuple[int, str]:
-    for number, line in enumerate(lines[:_TITLE_LINES]):
-        for separator in _SEPARATORS:
-            if any(map(is_key, _cells(line, separator))):
-                return number, separator
-    return 0, ""
+    """The first row with a key. A title may hold one too, so a wider row below a gap wins."""
+    found, width = (0, ""), 0
+    for (number, line), separator in product(enumerate(lines[:_TITLE_LINES]), _SEPARATORS):
+        if not width or not lines[number - 1].strip(f"{_SEPARATORS} \n"):
+            cells = _cells(line, separator)
+            if len(cells) > width and any(map(is_key, cells)):
+                found, width = (number, separator), len(cells)
+    return found
+
+
+def _top(lines: list[str]) -> str:
+    line = next(filter(None, map(str.strip, lines)), "")
+    return f"; the file starts with {line[:_CHARACTERS_SHOWN]!r}" if line else "; the file is empty"
 
 
 def _cells(line: str, separator: str) -> list[str]:
