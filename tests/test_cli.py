@@ -58,3 +58,8 @@ def test_a_setting_without_its_option_is_not_taken_for_a_file():
     result = satscope("features", "a.cnf", "--config", "seed=1", "structure.fit_radius=4")
     assert (result.returncode, result.stdout) == (2, "")
     assert "its own --config" in result.stderr
+
+
+def test_a_missing_file_is_named_in_plain_words(tmp_path):
+    result = satscope("learn", "suffix", "absent.csv", cwd=tmp_path)
+    assert result.stderr == "satscope: absent.csv: no such file or directory\n"

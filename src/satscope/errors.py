@@ -26,7 +26,13 @@ def reported() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError, MemoryError) as error:
-        print(f"satscope: {str(error) or 'out of memory'}", file=sys.stderr)
+        print(f"satscope: {_message(error)}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror and error.filename and not error.filename2:
+        return f"{error.filename}: {error.strerror.lower()}"
+    return str(error) or "out of memory"

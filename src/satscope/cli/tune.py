@@ -13,7 +13,7 @@ def tune(
     file: FormulaArgument,
     model: Annotated[Path, typer.Option(help="The tuning.model of the target `tuning`.")],
 ) -> None:
-    """Print MiniSat's flags for a formula: minisat $(satscope tune F --model M) F"""
+    """Print the tuned solver's flags for a formula: minisat $(satscope tune F --model M) F"""
     from satscope.api import tuning
 
     print(shlex.join(tuning.tune(file, model).flags))
