@@ -103,3 +103,8 @@ def test_unsat_and_unknown_have_their_exit_codes(tmp_path):
 def test_a_solver_that_no_schedule_names_is_not_ignored():
     with pytest.raises(InputError, match="did you mean 'kissat'"):
         solve(random_formula(0), solvers={"kisat": "true"})
+
+
+def test_training_says_how_to_use_the_model(model, capsys, tmp_path):
+    train_selector(model.parent, tmp_path / "a.model")
+    assert f"--model {tmp_path}/a.model --solver mine=COMMAND\n" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """`satscope solve` and `satscope select train` as Python functions."""
 
 import math
+import shlex
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from satscope.features.settings import FeatureSettings
 from satscope.formula.cnf import Formula
 from satscope.formula.dimacs import FilePath, as_formula
 from satscope.progress import say
+from satscope.solvers.builtin import BUILTIN
 from satscope.solvers.runs import External
 from satscope.solvers.turns import Log
 from satscope.studies.model_file import Arrays, load_model
@@ -72,12 +74,21 @@ def train_selector(
     )
     trained.save(Path(model))
     header = trained.header
+    command = ["satscope", "solve", "FILE", "--model", str(model)]
+    for name in header.solvers:
+        command += [] if name in BUILTIN else ["--solver", f"{name}=COMMAND"]
+    choice = (
+        f"It chooses by {len(header.features)} features."
+        if header.features
+        else "No feature is worth its time on these runs, so every formula gets the same schedule."
+    )
     say(
         "\n".join(
             [
                 *notes,
                 f"Wrote {model}: {len(trained.policy.log_times):,} formulas, "
-                f"{len(header.solvers)} solvers, {len(header.features)} features that pay.",
+                f"{len(header.solvers)} solvers. {choice}",
+                f"To use it: {shlex.join(command)}",
             ]
         )
     )
