@@ -8,6 +8,9 @@ import yaml
 from helpers import satscope
 
 import satscope as api
+from satscope.report.run import Run
+from satscope.report.tuning import page
+from satscope.tables.parquet import write_table
 
 SMALL = {"jobs": 1, "seeds": 1, "test_seeds": 1, "sweep_formulas": 1, "contenders": 1}
 TWO = {"luby": None, "rfirst": {"grid": [10, 100], "sweep": [10, 100]}}
@@ -91,6 +94,16 @@ def test_another_solver_is_tuned_on_own_instances_and_nothing_runs_twice(tmp_pat
     assert "tuning: computed 0 of" in log
     with pytest.raises(api.InputError, match="give the solver that was tuned"):
         api.solve(formula, tmp_path / "results" / "tuning.model")
+
+
+def test_the_page_names_formulas_that_need_no_search(tmp_path):
+    runs = pd.DataFrame({"instance": ["easy", "easy", "hard", "hard"], "conflicts": [0, 0, 0, 9]})
+    write_table(tmp_path / "tuning_runs.parquet", runs, {})
+    formulas = pd.DataFrame({"instance": ["easy", "hard"], "status": "ok"})
+    write_table(tmp_path / "tuning_instances.parquet", formulas, {})
+    (finding,) = page._formulas(Run(tmp_path)).findings
+    assert finding.headline == "No run had a conflict on 1 of 2 formulas."
+    assert "solves easy." in finding.detail
 
 
 def test_a_file_that_is_no_tuning_model_is_refused(tmp_path):

@@ -66,7 +66,7 @@ def _radius_finding(means: pd.DataFrame) -> Finding:
         trends.append(
             f"From {str(name).capitalize()} radius {first['radius']:,} to {last['radius']:,}, it "
             f"goes from {first['satisfied']:.2f}% to {last['satisfied']:.2f}%, and the time from "
-            f"{first['milliseconds']:,.1f} to {last['milliseconds']:,.1f} ms."
+            f"{first['milliseconds']:,.2f} to {last['milliseconds']:,.2f} ms."
         )
     return Finding(
         f"Over all radii and Louvain, the mean satisfaction lies between "

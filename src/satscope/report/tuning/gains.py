@@ -68,7 +68,7 @@ def _findings(summary: pd.DataFrame, ratios: pd.DataFrame) -> Iterator[Finding]:
     if len(worse := against[(against["family"] != ALL) & (against["gain"] < 1 / 1.1)]):
         yield Finding(
             f"Our model is over 10% worse than the defaults on {count(len(worse), 'family')}.",
-            f"They are {listed(worse['family'])}; the figure gives their intervals.",
+            f"The figure gives the intervals for {listed(worse['family'])}.",
             "caveat",
         )
     if censored := int(totals["censored"].reindex(["default", *_PREDICTING]).sum()):

@@ -77,6 +77,14 @@ def _formulas(run: Run) -> Section:
     if len(unused := rows[rows["status"] != "ok"]):
         headline = f"{count(len(unused), 'instance')} could not be used."
         findings.append(Finding(headline, f"{listed(unused['message'])}.", "alarm"))
+    most = run.rows("tuning_runs").groupby("instance")["conflicts"].max()
+    if len(idle := most.index[most == 0]):
+        headline = f"No run had a conflict on {len(idle):,} of {count(len(most), 'formula')}."
+        detail = (
+            f"Preprocessing or propagation solves {listed(idle)}. Every setting ties there, which "
+            "draws the gains towards 1. Tune on harder formulas."
+        )
+        findings.append(Finding(headline, detail, "caveat"))
     columns = [
         Column("instance", "Instance"),
         Column("family", "Family"),
