@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from satscope.arrays import Floats
+
 _NOISE = 0.3  # a formula's own variance, as a share of the trend's
 
 
