@@ -203,7 +203,7 @@ tuning:
   seeds: 2
   test_seeds: 3
   # The mean share of the grid's settings that a race runs on a formula. More is surer and slower.
-  race_share: 0.18
+  race_share: 0.26
   # A race stops a run at this many times the median conflicts on its formula.
   cap: 2
   # Run the whole grid, for the paper's model and the best fixed setting. It takes most of the time;

@@ -9,8 +9,8 @@ tuning:
     random-sat:
       kind: random
       answer: sat
-      train: [{variables: 200, formulas: 5}, {variables: 225, formulas: 4}, {variables: 250}]
-      test: {variables: 260, formulas: 10}
+      train: [{variables: 200, formulas: 12}, {variables: 225, formulas: 6}, {variables: 250}]
+      test: {variables: 255, formulas: 20}
       test_seeds: 2
     random-unsat:
       kind: random
@@ -24,27 +24,27 @@ tuning:
       train:
         [{holes: 7}, {holes: 7, pigeons: 9}, {holes: 7, pigeons: 10}, {holes: 7, pigeons: 12},
          {holes: 8}, {holes: 8, pigeons: 11}]
-      test: [{holes: 9}, {holes: 9, pigeons: 11}, {holes: 9, pigeons: 12}]
+      test: [{holes: 9, pigeons: 13}, {holes: 9, pigeons: 14}, {holes: 9, pigeons: 15}]
       test_seeds: 2
     composite:
       kind: factorization
-      train: [{bits: 25, formulas: 4}, {bits: 27, formulas: 4}, {bits: 28, formulas: 4}]
-      test: [{bits: 30, formulas: 8}, {bits: 31, formulas: 8}]
+      train: [{bits: 25, formulas: 8}, {bits: 27, formulas: 12}, {bits: 28, formulas: 6}]
+      test: [{bits: 29, formulas: 20}, {bits: 32, formulas: 6}]
     prime:
       kind: factorization
       common: {prime: true}
       train: [{bits: 24, formulas: 3}, {bits: 25, formulas: 2}, {bits: 26, formulas: 2}]
-      test: [{bits: 28, formulas: 3}, {bits: 29, formulas: 3}]
+      test: [{bits: 27, formulas: 4}, {bits: 30, formulas: 2}]
       test_seeds: 2
     hanoi:
       kind: hanoi
       common: {disks: 7}
       train:
         [{disks: 6, steps: 59}, {disks: 6, steps: 61}, {disks: 6, steps: 62}, {disks: 6, steps: 63},
-         {steps: 68}, {steps: 72}, {steps: 76}, {steps: 80}, {steps: 85}]
-      test: [{steps: 95}, {steps: 102}, {steps: 110}, {steps: 118}, {steps: 126}, {steps: 127}]
+         {steps: 68}, {steps: 72}, {steps: 76}, {steps: 80}, {steps: 85}, {steps: 88}, {steps: 92}]
+      test: [{steps: 98}, {steps: 106}, {steps: 114}, {steps: 121}, {steps: 125}, {steps: 128}]
     sliding-tile:
       kind: sliding-tile
       common: {size: 3}
-      train: [{scramble: 24, formulas: 5}, {scramble: 27, formulas: 5}, {scramble: 30, formulas: 5}]
-      test: [{scramble: 33, formulas: 10}, {scramble: 36, formulas: 10}]
+      train: [{scramble: 24, formulas: 8}, {scramble: 27, formulas: 12}, {scramble: 30, formulas: 12}]
+      test: [{scramble: 32, formulas: 25}, {scramble: 35, formulas: 25}]

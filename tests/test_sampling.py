@@ -9,7 +9,7 @@ from hypothesis import given
 from scipy.stats import chisquare
 
 from satscope import Formula, InputError, generate, read_dimacs, survey_clusters, write_dimacs
-from satscope.formula.simplify import are_models
+from satscope.formula.simplify import Index, are_models
 from satscope.solvers.asat import Asat
 from satscope.solvers.walkers import FAIR, Walkers, ballistic_paths
 
@@ -138,3 +138,12 @@ def test_three_ways_to_fall_short_are_told_apart(tmp_path, formula, code, word, 
 def test_a_formula_past_the_limit_is_refused_at_once():
     with pytest.raises(InputError, match="limit of 100,000"):
         survey_clusters(Formula.from_clauses([[100_001]]))
+
+
+def test_a_walk_respects_a_long_clause_that_hangs_on_its_last_literals():
+    formula = Formula.from_clauses([[-v] for v in range(1, 39)] + [list(range(1, 41))])
+    start = np.tile(np.arange(40) >= 38, (512, 1))
+    walkers = Walkers(Index.of(formula), start)
+    walkers.sweep([FAIR], 20, 0)
+    found = {tuple(np.flatnonzero(solution) + 1) for solution in walkers.solutions}
+    assert found == {(39,), (40,), (39, 40)}

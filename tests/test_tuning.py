@@ -111,10 +111,10 @@ def test_the_surface_is_the_textbook_posterior():
         {int(p): rng.normal(5 * t) for p in rng.choice(len(covariance), 6, replace=False)}
         for t in range(5)
     ]
-    surface = Surface.fitted(covariance, trials)
+    surface = Surface.fitted(covariance, trials, weights := np.linspace(0.5, 1.5, 5))
     places, costs = [p for t in trials for p in t], [c for t in trials for c in t.values()]
     levels = 1e7 * np.kron(np.eye(5), np.ones((6, 6)))  # a flat prior on each trial's own level
-    joint = covariance[np.ix_(places, places)] + levels + surface.noise * np.eye(30)
+    joint = covariance[np.ix_(places, places)] + levels + np.diag(surface.noise / weights.repeat(6))
     gain = covariance[:, places] @ np.linalg.inv(joint)
     np.testing.assert_allclose(surface.mean, gain @ costs, atol=1e-4)
     np.testing.assert_allclose(
@@ -137,7 +137,7 @@ def test_a_race_finds_a_planted_optimum_with_a_fifth_of_the_grids_cost(seed):
         spent.append(attempt.conflicts)
         return attempt
 
-    chosen = SPACE.grid[cautious_costs(race(list(sizes), run, USUAL)).argmin()]
+    chosen = SPACE.grid[cautious_costs(race(list(sizes), run, USUAL), SPACE).argmin()]
     assert truth[chosen] < min(truth.values()) + 0.15
     assert sum(spent) < 0.2 * USUAL.seeds * sum(sizes.values()) * np.exp(list(truth.values())).sum()
 

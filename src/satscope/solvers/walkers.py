@@ -23,6 +23,7 @@ from satscope.kernel import instruction, kernel, scramble
 WORDS = 8
 LANES = 64 * WORDS
 FAIR = 32
+_STRIDE = np.uint32(8)  # a long clause is read only until it holds in every lane
 
 Solutions = NDArray[np.bool_]  # a row a solution, a column a variable from 0
 Words = NDArray[np.uint64]
@@ -62,7 +63,7 @@ class Walkers:
 
 
 def sweep_cost(index: Index) -> int:
-    """The literals that one sweep of one block reads, and its random words."""
+    """The most literals that one sweep of one block reads, and its random words."""
     return int(np.square(index.clauses.sizes, dtype=np.int64).sum()) + 16 * index.variables + 1
 
 
@@ -137,6 +138,15 @@ def _ones(_: Any, block: Any) -> Any:
     return block(block), generate
 
 
+@instruction
+def _is_full(_: Any, block: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        whole = ir.IntType(LANES)
+        return builder.icmp_unsigned("==", builder.bitcast(args[0], whole), whole(-1))
+
+    return types.boolean(block), generate
+
+
 def _define(operation: Any, name: str) -> None:
     """`block OP block`, or `block OP integer` with the integer in every word."""
 
@@ -191,7 +201,12 @@ def _sweep(
                         spare = none ^ -1  # the lanes in which no clause needs this literal
                         for at in range(occurrence_starts[code], occurrence_starts[code + 1]):
                             clause, others = occurrences[at], none
-                            for position in range(starts[clause], starts[clause + np.uint32(1)]):
+                            begin, end = starts[clause], starts[clause + np.uint32(1)]
+                            while end - begin > 2 * _STRIDE and not _is_full(others):
+                                for position in range(begin, begin + _STRIDE):
+                                    others = others | _load(literals, codes[position])
+                                begin += _STRIDE
+                            for position in range(begin, min(end, begin + 2 * _STRIDE)):
                                 others = others | _load(literals, codes[position])
                             spare = spare & others
                         value = value & spare if code & 1 else value | (spare ^ -1)

@@ -47,7 +47,7 @@ def _race(job: Job, share: slice) -> Found:
     for number, members in list(enumerate(job.races))[share]:
         names = [member.instance for member in members]
         surface = race(names, partial(log.run, "race"), log.section)
-        costs.append({"race": number, "costs": cautious_costs(surface).tolist()})
+        costs.append({"race": number, "costs": cautious_costs(surface, log.section.space).tolist()})
     if log.rows and all(row["status"] in ("crash", "wrong") for row in log.rows):
         raise InputError(f"tuning.solver: every run failed; the first {log.rows[0]['message']}")
     return log.found() | {"races": costs}

@@ -40,9 +40,8 @@ def _turns(
     header, start = model.header, time.monotonic()
     usable = [name for name in header.solvers if name in solvers]
     if not usable:
-        raise InputError(
-            f"give one of the model's solvers, as --solver '{header.solvers[0]}=COMMAND'"
-        )
+        options = " ".join(f"--solver '{name}=COMMAND'" for name in header.solvers)
+        raise InputError(f"give at least one of the model's solvers: {options}")
     if absent := [name for name in header.solvers if name not in solvers]:
         log(f"left out for want of a --solver NAME=COMMAND: {', '.join(absent)}")
     if header.presolver and header.presolver[0] in usable:

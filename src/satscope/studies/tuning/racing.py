@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from operator import ne
 from statistics import median
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from satscope.arrays import Floats
 from satscope.studies.tuning.settings import TuningSettings
 from satscope.studies.tuning.solver import Attempt
-from satscope.studies.tuning.space import Setting
+from satscope.studies.tuning.space import Setting, Space
 from satscope.studies.tuning.surface import Surface, prior
 from satscope.tables.schema import ANSWERS
 
@@ -18,7 +19,8 @@ Run = Callable[[str, Setting, int, int], Attempt]  # by instance, setting, seed 
 _DROPPED = 2  # deviations behind the leader
 _BEYOND_THE_CAP = 1.4  # what a capped run is taken to cost, over its cap
 _LEAST_CAP = 100
-_CAUTION = 0.5
+_CAUTION = 0.5  # deviations
+_A_CHANGE = 0.02  # what leaving one default must gain, in log conflicts
 
 
 def log_cost(attempt: Attempt) -> float:
@@ -39,22 +41,27 @@ def race(instances: Sequence[str], run: Run, settings: TuningSettings) -> Surfac
     }
     hardness = {n: sum(defaults[n, s].conflicts for s in range(settings.seeds)) for n in instances}
     trials: list[dict[int, float]] = []
+    progress = (np.arange(len(defaults)) + 0.5) / len(defaults)
+    weights = 0.2 + 1.6 * progress  # a model is used on harder formulas than it is trained on
     for number, (name, seed) in enumerate(sorted(defaults, key=lambda key: hardness[key[0]])):
-        share = settings.race_share * (1.5 - (number + 0.5) / len(defaults))
+        share = settings.race_share * (1.5 - progress[number])
         attempts = {0: defaults[name, seed]}
-        for place in _entrants(Surface.fitted(covariance, trials), round(share * len(grid))):
+        for place in _entrants(
+            Surface.fitted(covariance, trials, weights), round(share * len(grid))
+        ):
             others = (defaults[name, other] for other in range(settings.seeds) if other != seed)
             usual = median(attempt.conflicts for attempt in (*attempts.values(), *others))
             cap = min(settings.conflicts, max(_LEAST_CAP, int(settings.cap * usual)))
             attempts[place] = run(name, grid[place], seed, cap)
         trials.append({place: log_cost(attempt) for place, attempt in attempts.items()})
-    return Surface.fitted(covariance, trials)
+    return Surface.fitted(covariance, trials, weights)
 
 
-def cautious_costs(surface: Surface) -> Floats:
-    """Each setting's log conflicts less the default's, raised by part of their uncertainty."""
+def cautious_costs(surface: Surface, space: Space) -> Floats:
+    """Each setting's log conflicts less the default's, raised for uncertainty and for changes."""
     excess, deviation = surface.against(0)
-    return (excess + _CAUTION * deviation).round(9)
+    changes = np.array([sum(map(ne, setting, space.default)) for setting in space.grid])
+    return np.asarray(excess + _CAUTION * deviation + _A_CHANGE * changes).round(9)
 
 
 def _entrants(surface: Surface, count: int) -> list[int]:

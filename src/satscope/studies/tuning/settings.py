@@ -27,7 +27,7 @@ class TuningSettings(Section):
     memory_mb: int = Field(8000, ge=1)
     seeds: int = Field(2, ge=1, le=1000)
     test_seeds: int = Field(3, ge=1, le=1000)
-    race_share: float = Field(0.18, gt=0, le=1)
+    race_share: float = Field(0.26, gt=0, le=1)
     cap: float = Field(2, ge=1)
     grid: bool = True
     sweep_formulas: int = Field(2, ge=0)

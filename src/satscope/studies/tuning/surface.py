@@ -41,16 +41,17 @@ class Surface:
     noise: float
 
     @classmethod
-    def fitted(cls, covariance: Floats, trials: Sequence[Trial]) -> "Surface":
-        """The noise is that of `_NOISES` under which the runs are likeliest."""
+    def fitted(cls, covariance: Floats, trials: Sequence[Trial], weights: Floats) -> "Surface":
+        """A trial's noise is divided by its weight, and is the likeliest of `_NOISES`."""
         size = len(covariance)
         design, pull = np.zeros((size, size)), np.zeros(size)
         squares = freedom = 0.0
-        for trial in trials:
+        for trial, weight in zip(trials, weights, strict=False):
             places, costs = list(trial), np.array(list(trial.values()))
-            design[np.ix_(places, places)] += np.eye(len(places)) - 1 / len(places)
-            pull[places] += costs - costs.mean()
-            squares, freedom = squares + costs.var() * len(costs), freedom + len(costs) - 1
+            design[np.ix_(places, places)] += weight * (np.eye(len(places)) - 1 / len(places))
+            pull[places] += weight * (costs - costs.mean())
+            squares += weight * costs.var() * len(costs)
+            freedom += len(costs) - 1
         root = np.linalg.cholesky(covariance + 1e-6 * np.eye(size))
         strengths, axes = np.linalg.eigh(root.T @ design @ root)
         basis, noises = root @ axes, _NOISES[:, None] ** 2
