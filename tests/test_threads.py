@@ -25,6 +25,7 @@ FORMULAS = {
 def all_are_large(monkeypatch):
     for module in (covering, incidence, extract):
         monkeypatch.setattr(module, "WORTH_SPREADING", 0)
+    monkeypatch.setattr(incidence, "_PAIRS_A_RUN", 5000)
     monkeypatch.setattr(moving, "LANES_FROM", 0)
     monkeypatch.setattr(moving, "_CACHED_NODES", 512)
     monkeypatch.setattr(louvain, "_FOLD_ALLOWANCE", 1000)

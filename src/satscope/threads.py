@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 from satscope.errors import InputError
@@ -54,21 +55,24 @@ def cpu_seconds() -> float:
 
 
 def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`map`, with help from the idle threads of this thread's crew. Items start in order."""
+    """`map`, with help from the idle threads of this thread's crew.
+
+    The caller takes the first item. Put the longest there, since a caller that waits helps nobody.
+    """
     if not _own.pool or min(_own.size, len(items)) < 2:
         return list(map(work, items))
     results: list[Any] = [None] * len(items)
-    waiting = iter(range(len(items)))
+    waiting = iter(range(1, len(items)))
 
-    def take_part() -> float:
+    def take_part(*own: int) -> float:
         start = cpu_seconds()
-        for place in waiting:
+        for place in chain(own, waiting):
             results[place] = work(items[place])
         return cpu_seconds() - start
 
     helpers = [_own.pool.submit(take_part) for _ in range(min(_own.size, len(items)) - 1)]
     try:
-        take_part()
+        take_part(0)
     finally:
         started = [helper for helper in helpers if not helper.cancel()]
     _own.borrowed += sum(helper.result() for helper in started)

@@ -5,7 +5,7 @@ whole: its clause side is `scopes`, and two hops from a variable are one hop in 
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from satscope.threads import WORTH_SPREADING, crew_size, spread
 
 _MAX_ENTRIES = 2**32 - 2
 _SHORT = 16
+_PAIRS_A_RUN = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,13 @@ class Incidence:
     scopes: Rows  # each clause's distinct variables
     clause_counts: Indices  # the number of scopes that each variable is in
     vig: Graph  # a scope of k variables adds 1/C(k,2) to each of its pairs
-    components: int  # of the VIG, isolated variables included
     long_clauses: int
+
+    @cached_property
+    def components(self) -> int:
+        """Of the VIG, isolated variables included."""
+        seen, queue = np.zeros(len(self.vig), np.uint8), np.empty(len(self.vig) + 1, np.uint32)
+        return _count_components(self.vig.starts, self.vig.items, seen, queue)
 
 
 @dataclass(frozen=True)
@@ -55,55 +61,61 @@ def scopes_of(formula: Formula, max_clause_length: int) -> Scopes:
 
 
 def projected(scopes: Scopes, precision: type[Any] = np.float32) -> Incidence:
+    """Threads write runs of the VIG's rows side by side, and the first takes in the others'."""
     occurrences = scopes.transposed(scopes.variables)
-    vig = _variable_graph(scopes, occurrences, precision)
-    seen, queue = np.zeros(len(vig), np.uint8), np.empty(len(vig) + 1, np.uint32)
-    components = _count_components(vig.starts, vig.items, seen, queue)
-    return Incidence(scopes, occurrences.sizes, vig, components, scopes.long_clauses)
+    threads = crew_size() if scopes.pairs > WORTH_SPREADING else 1
+    runs = threads * (1 + scopes.pairs // (threads * _PAIRS_A_RUN)) if threads > 1 else 1
+    cuts = np.linspace(0, len(scopes.items), runs + 1)[1:-1].astype(np.uint32)
+    ends = [0, *np.searchsorted(occurrences.starts, cuts).tolist(), scopes.variables]
+    whole, *others = writers = [_Rows(scopes, occurrences, precision) for _ in range(threads)]
+    for at in range(0, runs, threads):
+        jobs = list(zip(writers, ends[at:], ends[at + 1 :], strict=False))
+        spread(lambda job: job[0].write(*job[1:]), jobs)
+        for other in others:
+            whole.take(other)
+    vig = Graph(np.concatenate(whole.ends), whole.items[: whole.size], whole.weights[: whole.size])
+    return Incidence(scopes, occurrences.sizes, vig, scopes.long_clauses)
 
 
-def _variable_graph(scopes: Scopes, occurrences: Rows, precision: type[Any]) -> Graph:
-    """Each thread writes the rows of a range of nodes, and the first then takes in the others'."""
-    nodes, threads = len(occurrences), crew_size() if scopes.pairs > WORTH_SPREADING else 1
-    ends = np.searchsorted(occurrences.starts, np.linspace(0, len(scopes.items), threads + 1)[1:-1])
-    ranges = list(pairwise([0, *ends.tolist(), nodes]))
-    whole, *others = spread(lambda ends: _rows(scopes, occurrences, *ends, precision), ranges)
-    while others:
-        part, size = others.pop(0), int(whole.starts[-1])
-        if (end := size + int(part.starts[-1])) > len(whole.items):
-            _grow(whole, end)
-        whole.items[size:end], whole.weights[size:end] = (
-            part.items[: end - size],
-            part.weights[: end - size],
-        )
-        whole = Graph(
-            np.concatenate((whole.starts, part.starts[1:] + size)), whole.items, whole.weights
-        )
-    return Graph(whole.starts, whole.items[: whole.starts[-1]], whole.weights[: whole.starts[-1]])
+class _Rows:
+    """Consecutive rows of the VIG, in arrays with room to spare."""
 
+    def __init__(self, scopes: Scopes, occurrences: Rows, precision: type[Any]) -> None:
+        self.scopes, self.occurrences = scopes, occurrences
+        self.link = np.zeros(scopes.variables, precision)
+        # Pages that stay untouched cost nothing, so only long clauses make the arrays grow.
+        room = min(scopes.pairs, 4 * len(scopes.items) + (1 << 20), _MAX_ENTRIES // 2)
+        self.items = np.empty(room + scopes.variables + 1, np.uint32)
+        self.weights = np.empty(len(self.items), precision)
+        self.size, self.ends = 0, [np.zeros(1, np.uint32)]
 
-def _rows(scopes: Scopes, occurrences: Rows, first: int, last: int, precision: type[Any]) -> Graph:
-    """The rows of the nodes from `first` up to `last`, in arrays with room to spare."""
-    link = np.zeros(scopes.variables, precision)
-    # Pages that stay untouched cost nothing, so only long clauses make the arrays grow.
-    room = min(scopes.pairs, 4 * len(scopes.items) + (1 << 20), _MAX_ENTRIES // 2) + len(link) + 1
-    starts = np.zeros(last - first + 1, np.uint32)
-    rows = Graph(starts, np.empty(room, np.uint32), np.empty(room, precision))
-    lists = (scopes.starts, scopes.items, occurrences.starts[first:], occurrences.items)
-    done = 0
-    while (done := _project(*lists, first, done, link, starts, rows.items, rows.weights)) < len(
-        rows
-    ):
-        _grow(rows, len(rows.items) + 1)
-    return rows
+    def write(self, first: int, last: int) -> None:
+        scopes, occurrences, done = self.scopes, self.occurrences, 0
+        lists = (scopes.starts, scopes.items, occurrences.starts[first:], occurrences.items)
+        starts = np.full(last - first + 1, self.size, np.uint32)
+        while True:
+            done = _project(*lists, first, done, self.link, starts, self.items, self.weights)
+            if done == last - first:
+                break
+            self._grow(len(self.items) + 1)
+        self.size = int(starts[-1])
+        self.ends.append(starts[1:])
 
+    def take(self, other: "_Rows") -> None:
+        """Append what `other` last wrote, and empty it."""
+        if (end := self.size + other.size) > len(self.items):
+            self._grow(end)
+        self.items[self.size : end] = other.items[: other.size]
+        self.weights[self.size : end] = other.weights[: other.size]
+        self.ends.append(other.ends.pop() + self.size)
+        self.size, other.size = end, 0
 
-def _grow(rows: Graph, needed: int) -> None:
-    if needed > _MAX_ENTRIES:
-        raise MemoryError("the VIG has over 2 billion edges; lower max_clause_length")
-    room = min(max(needed, len(rows.items) * 3 // 2), _MAX_ENTRIES)
-    rows.items.resize(room, refcheck=False)
-    rows.weights.resize(room, refcheck=False)
+    def _grow(self, needed: int) -> None:
+        if needed > _MAX_ENTRIES:
+            raise MemoryError("the VIG has over 2 billion edges; lower max_clause_length")
+        room = min(max(needed, len(self.items) * 3 // 2), _MAX_ENTRIES)
+        self.items.resize(room, refcheck=False)
+        self.weights.resize(room, refcheck=False)
 
 
 @kernel
