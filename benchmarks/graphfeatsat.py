@@ -4,9 +4,19 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from measure import SATSCOPE, measure, plain_copies, print_machine, print_row, python, total
+from measure import (
+    SATSCOPE,
+    measure,
+    plain_copies,
+    print_machine,
+    print_row,
+    python,
+    total,
+    typical,
+)
 
 SAME_WORK = ("-1", "-3", "-4", "-5", "-M", "6")
+RUNS = 5  # of satscope, whose runs are short and so noisy
 
 # 4 clauses a variable. Each takes its three variables from a window placed at random.
 THREE_SAT = """
@@ -20,7 +30,8 @@ satscope.write_dimacs(satscope.Formula.from_lengths(literals, np.full(4 * n, 3),
 
 
 def compare(label: str, files: list[Path], binary: Path) -> None:
-    ours = measure(*SATSCOPE, "features", "--threads", 1, "--format", "csv", *files)
+    command = (*SATSCOPE, "features", "--format", "csv", *files, "--threads")
+    ours, shared = (typical(measure(*command, n) for _ in range(RUNS)) for n in (1, 2))
     theirs = total(measure(binary, *SAME_WORK, file) for file in files)
     print_row(
         [
@@ -30,6 +41,7 @@ def compare(label: str, files: list[Path], binary: Path) -> None:
             f"{theirs.cpu_seconds / ours.cpu_seconds:.1f}",
             f"{ours.peak_mb:.0f}",
             f"{theirs.peak_mb:.0f}",
+            f"{ours.wall_seconds / shared.wall_seconds:.2f}",
         ]
     )
 
@@ -44,7 +56,7 @@ def main() -> None:
     python("import satscope; satscope.feature_table([])")  # compile before timing
     print_machine()
     columns = ["satscope CPU s", "GraphFeatSAT CPU s", "ratio", "satscope MB", "GraphFeatSAT MB"]
-    print_row(["input", *columns], header=True)
+    print_row(["input", *columns, "gain of a second thread"], header=True)
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.instances:
             files = plain_copies(arguments.instances, Path(scratch))

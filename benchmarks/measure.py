@@ -2,11 +2,13 @@
 
 import os
 import platform
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 SATSCOPE = (sys.executable, "-m", "satscope")
@@ -16,13 +18,19 @@ SATSCOPE = (sys.executable, "-m", "satscope")
 class Cost:
     cpu_seconds: float
     peak_mb: float
+    wall_seconds: float = 0
 
     def __add__(self, other: "Cost") -> "Cost":
-        return Cost(self.cpu_seconds + other.cpu_seconds, max(self.peak_mb, other.peak_mb))
+        return Cost(
+            self.cpu_seconds + other.cpu_seconds,
+            max(self.peak_mb, other.peak_mb),
+            self.wall_seconds + other.wall_seconds,
+        )
 
 
 def measure(*command: object) -> Cost:
     """Run a command to its end. Its peak starts from ours, so keep this process small."""
+    start = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         process = subprocess.Popen(
             list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors
@@ -32,11 +40,18 @@ def measure(*command: object) -> Cost:
         if process.returncode:
             errors.seek(0)
             sys.exit(f"{command[0]} ended with {process.returncode}: {errors.read()[-500:]!r}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Cost(
+        usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, time.perf_counter() - start
+    )
 
 
 def total(costs: Iterable[Cost]) -> Cost:
     return sum(costs, Cost(0, 0))
+
+
+def typical(costs: Iterable[Cost]) -> Cost:
+    """The median of each figure."""
+    return Cost(*map(statistics.median, zip(*map(astuple, costs), strict=True)))
 
 
 def python(code: str, *arguments: object) -> None:

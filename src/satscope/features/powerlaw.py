@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 _CONTINUOUS_FROM = 25  # from this x_min on, the tail is taken to be continuous
 _POOR_DISTANCE = 0.1
-_TERMS = 40
+_TERMS = 16
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def fit_power_law(counts: NDArray[np.integer], candidates: int = 10) -> PowerLaw
 
 def _tail(alpha: float, xmin: float, x: NDArray[np.float64]) -> NDArray[np.float64]:
     if xmin < _CONTINUOUS_FROM:
-        return zeta(alpha, x) / zeta(alpha, np.array(xmin))
+        values = zeta(alpha, np.append(x, xmin))
+        return np.asarray(values[:-1] / values[-1]).reshape(x.shape)
     return (x / xmin) ** (1 - alpha)
 
 

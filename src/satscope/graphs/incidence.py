@@ -17,8 +17,8 @@ from satscope.kernel import kernel, prefetch
 from satscope.threads import WORTH_SPREADING, crew_size, spread
 
 _MAX_ENTRIES = 2**32 - 2
-_SHORT = 16
 _PAIRS_A_RUN = 1 << 20
+_1, _2, _3, _4 = map(np.uint64, range(1, 5))
 
 
 @dataclass(frozen=True)
@@ -173,18 +173,20 @@ def _project(
             begin, end = scope_starts[clause], scope_starts[clause + 1]
             size = np.float64(end - begin)
             weight = weights.dtype.type(2.0 / (size * (size - 1.0)))
-            # Whether a neighbour is new is predictable only in long clauses.
-            if size < _SHORT:
-                for position in range(begin, end):
-                    other = neighbours[count] = scopes[position]
-                    count += np.uint64(link[other] == 0)
-                    link[other] += weight
-                continue
-            for position in range(begin, end):
-                other = scopes[position]
-                if link[other] == 0:
-                    neighbours[count] = other
-                    count += np.uint64(1)
+            position = np.uint64(begin)
+            while position + _4 <= end:  # in long clauses, four known neighbours are the rule
+                a, b = scopes[position], scopes[position + _1]
+                c, d = scopes[position + _2], scopes[position + _3]
+                p, q, r, s = link[a], link[b], link[c], link[d]
+                if min(min(p, q), min(r, s)) == 0:
+                    for other, before in ((a, p), (b, q), (c, r), (d, s)):
+                        neighbours[count] = other
+                        count += np.uint64(before == 0)
+                link[a], link[b], link[c], link[d] = p + weight, q + weight, r + weight, s + weight
+                position += _4
+            for rest in range(position, np.uint64(end)):
+                other = neighbours[count] = scopes[rest]
+                count += np.uint64(link[other] == 0)
                 link[other] += weight
         link[first_node + row] = 0
         for at in range(starts[row], count):

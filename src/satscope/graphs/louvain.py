@@ -96,17 +96,18 @@ def _merge_rows(
         if count > read // 2 + _FOLD_ALLOWANCE:
             return False
         for member in range(group_starts[group], group_starts[group + 1]):
-            ahead = starts[members[min(member + 4, len(members) - 1)]]
-            prefetch(neighbours, ahead)
-            prefetch(weights, ahead)
+            prefetch(starts, members[min(member + 16, len(members) - 1)])
+            ahead = starts[members[min(member + 8, len(members) - 1)]]
+            for line in (0, 16):
+                prefetch(neighbours, ahead + line)
+                prefetch(weights, ahead + line)
             node = members[member]
             read += np.int64(starts[node + 1] - starts[node])
             for at in range(starts[node], starts[node + 1]):
                 other = of_node[neighbours[at]]
                 if other != group:
-                    if link[other] == 0:
-                        new_neighbours[np.uint64(count)] = other
-                        count += 1
+                    new_neighbours[np.uint64(count)] = other
+                    count += link[other] == 0
                     link[other] += weights[at]
         for at in range(new_starts[group], count):
             new_weights[at] = link[new_neighbours[at]]

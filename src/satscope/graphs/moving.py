@@ -91,7 +91,7 @@ class _Lane:
     def __init__(self, level: Level, community: Indices, of_node: Indices) -> None:
         graph, groups = level.graph, level.groups
         self.graph = (graph.starts, graph.items, graph.weights)
-        self.groups = (_NONE, _NONE) if groups is None else (groups.starts, groups.items)
+        self.groups = None if groups is None else (groups.starts, groups.items)
         self.strength, self.community, self.of_node = level.strength, community, of_node
         self.slots = np.zeros(2 * len(community) + 2, np.float32)
         self.weight = _add_up(community, level.strength, self.slots)
@@ -125,7 +125,7 @@ def _foresight(graph: Graph) -> int:
 @kernel
 def _sweep(
     graph: tuple[Indices, Indices, Weights],
-    groups: Pair,
+    groups: Pair | None,
     strength: Floats,
     order: Indices,
     view: View,
@@ -142,7 +142,7 @@ def _sweep(
     starts, neighbours, weights = graph
     community, of_node, slots = view
     (active, labels), (weight, foresight), (movers, homes) = scratch, terms, moves
-    members, units, final = groups[1], len(community), len(order) - 1
+    units, final = len(community), len(order) - 1
     gain, moved = 0.0, 0
     for index in range(len(order)):
         if foresight:
@@ -150,32 +150,32 @@ def _sweep(
             prefetch(strength, unit)
             prefetch(community, unit)
             for member in range(*_span(groups, unit)):
-                prefetch(starts, _node(members, member))
+                prefetch(starts, _node(groups, member))
             for member in range(*_span(groups, order[min(index + 6, final)])):
-                node = _node(members, member)
-                if len(members) or active[node]:
+                node = _node(groups, member)
+                if groups is not None or active[node]:
                     for at in range(starts[node], starts[node] + 33, 16):
                         prefetch(neighbours, at)
                         prefetch(weights, at)
         if foresight > 1:
             for member in range(*_span(groups, order[min(index + 2, final)])):
-                node = _node(members, member)
-                if len(members) or active[node]:
+                node = _node(groups, member)
+                if groups is not None or active[node]:
                     for at in range(starts[node], starts[node + 1]):
                         prefetch(of_node, neighbours[at])
         unit = order[index]
         first, last = _span(groups, unit)
         awake = 0
         for member in range(first, last):
-            awake |= active[_node(members, member)]
+            awake |= active[_node(groups, member)]
         if not awake:
             continue
         best = home = community[unit]
         for member in range(first, last):
-            of_node[_node(members, member)], active[_node(members, member)] = units, 0
+            of_node[_node(groups, member)], active[_node(groups, member)] = units, 0
         count, foreign = np.uint64(0), False
         for member in range(first, last):
-            node = _node(members, member)
+            node = _node(groups, member)
             for at in range(starts[node], starts[node + 1]):
                 other = of_node[neighbours[at]]
                 labels[count] = other
@@ -185,7 +185,7 @@ def _sweep(
         if foreign:
             count = np.uint64(0)
             for member in range(first, last):
-                node = _node(members, member)
+                node = _node(groups, member)
                 for at in range(starts[node], starts[node + 1]):
                     slots[_2 * labels[count]] += weights[at]
                     count += _1
@@ -199,7 +199,7 @@ def _sweep(
                 best, most = (other, score) if score > most else (best, most)
             gain += most - staying
         for member in range(first, last):
-            of_node[_node(members, member)] = best
+            of_node[_node(groups, member)] = best
         if best != home:
             community[unit] = best
             slots[_2 * home + _1] -= own
@@ -208,7 +208,7 @@ def _sweep(
             moved += 1
             count = np.uint64(0)
             for member in range(first, last):
-                node = _node(members, member)
+                node = _node(groups, member)
                 for at in range(starts[node], starts[node + 1]):
                     other = labels[count]
                     active[neighbours[at]] |= _WOKEN * ((other != best) & (other != units))
@@ -217,26 +217,27 @@ def _sweep(
 
 
 @kernel
-def _span(groups: Pair, unit: int) -> tuple[int, int]:
+def _span(groups: Pair | None, unit: int) -> tuple[int, int]:
     """The range of a unit's members. Without groups, a unit is its own member."""
-    starts, members = groups
-    return (starts[unit], starts[unit + 1]) if len(members) else (unit, np.uint32(unit + 1))  # type: ignore[return-value]
+    if groups is None:
+        return np.int64(unit), np.int64(unit) + 1  # type: ignore[return-value]
+    return groups[0][unit], groups[0][unit + 1]
 
 
 @kernel
-def _node(members: Indices, member: int) -> int:
-    return members[member] if len(members) else np.uint32(member)  # type: ignore[return-value]
+def _node(groups: Pair | None, member: int) -> int:
+    return np.uint32(member) if groups is None else groups[1][member]  # type: ignore[return-value]
 
 
 @kernel
-def _follow(moves: Pair, groups: Pair, strength: Floats, view: View) -> None:
+def _follow(moves: Pair, groups: Pair | None, strength: Floats, view: View) -> None:
     (movers, homes), (community, of_node, slots) = moves, view
     for place in range(len(movers)):
         unit = movers[place]
         slots[_2 * homes[place] + _1] -= strength[unit]
         slots[_2 * community[unit] + _1] += strength[unit]
         for member in range(*_span(groups, unit)):
-            of_node[_node(groups[1], member)] = community[unit]
+            of_node[_node(groups, member)] = community[unit]
 
 
 @kernel
