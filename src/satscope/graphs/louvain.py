@@ -74,6 +74,7 @@ def _fold(level: Level, community: Indices, count: int) -> Level:
         of_node,
         np.zeros(count, np.float32),
         (starts, neighbours, weights),
+        _FOLD_ALLOWANCE,
     ):
         return Level(graph, groups, strength)
     return Level(Graph(starts, neighbours[: starts[-1]], weights[: starts[-1]]), None, strength)
@@ -86,6 +87,7 @@ def _merge_rows(
     of_node: Indices,
     link: Weights,
     folded: tuple[Indices, Indices, Weights],
+    allowance: int,
 ) -> bool:
     """Write the graph of the groups, or give up once it is on course to pass half the size."""
     starts, neighbours, weights = graph
@@ -93,7 +95,7 @@ def _merge_rows(
     new_starts, new_neighbours, new_weights = folded
     count, read = 0, np.int64(0)
     for group in range(len(link)):
-        if count > read // 2 + _FOLD_ALLOWANCE:
+        if count > read // 2 + allowance:
             return False
         for member in range(group_starts[group], group_starts[group + 1]):
             prefetch(starts, members[min(member + 16, len(members) - 1)])
