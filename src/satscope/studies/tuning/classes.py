@@ -44,21 +44,27 @@ class FormulaClass(Section):
         return Recipe.parse(self.kind, seed=seed, **parameters)
 
 
-def _class(kind: str, name: str, train: list[int], test: list[int], **rest: Any) -> dict[str, Any]:
-    sizes = {"train": [{name: n} for n in train], "test": [{name: n} for n in test]}
-    return {"kind": kind, "answer": rest.pop("answer", None), "common": rest} | sizes
+def _sizes(name: str, train: list[int], test: list[int], formulas: int = 1) -> dict[str, Any]:
+    splits = {"train": train, "test": test}
+    return {split: [{name: n, "formulas": formulas} for n in ns] for split, ns in splits.items()}
 
 
-DEMONSTRATION = {
-    "random-sat": _class("random", "variables", [150, 160, 170], [180, 190, 200], answer="sat"),
-    "random-unsat": _class("random", "variables", [140, 150, 160], [170, 180, 190], answer="unsat"),
+# A satisfiable formula's conflicts vary far more with the seed, so those classes get more formulas.
+DEMONSTRATION: dict[str, dict[str, Any]] = {
+    "random-sat": {"kind": "random", "answer": "sat"}
+    | _sizes("variables", [160, 170], [180, 190], 3),
+    "random-unsat": {"kind": "random", "answer": "unsat"}
+    | _sizes("variables", [150, 160, 170], [180, 190, 200]),
     "pigeonhole": {
         "kind": "pigeonhole",
         "train": [{"holes": 6}, {"holes": 6, "pigeons": 9}, {"holes": 7}],
         "test": [{"holes": 7, "pigeons": 9}, {"holes": 7, "pigeons": 10}, {"holes": 8}],
     },
-    "composite": _class("factorization", "bits", [22, 23, 24], [25, 26, 27]),
-    "prime": _class("factorization", "bits", [20, 21, 22], [23, 24, 25], prime=True),
-    "hanoi": _class("hanoi", "steps", [50, 53, 56], [59, 61, 63], disks=6),
-    "sliding-tile": _class("sliding-tile", "scramble", [21, 22, 23], [24, 25, 26], size=3),
+    "composite": {"kind": "factorization"} | _sizes("bits", [22, 24], [25, 26], 3),
+    "prime": {"kind": "factorization", "common": {"prime": True}}
+    | _sizes("bits", [20, 21, 22], [23, 24, 25]),
+    "hanoi": {"kind": "hanoi", "common": {"disks": 6}}
+    | _sizes("steps", [50, 53, 56], [59, 61, 63]),
+    "sliding-tile": {"kind": "sliding-tile", "common": {"size": 3}}
+    | _sizes("scramble", [22, 23], [24, 26], 3),
 }
