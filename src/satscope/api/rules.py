@@ -64,9 +64,10 @@ def learn_suffix(
     Suffix(suffix='ed', matches=2, rows=3)
     """
     if isinstance(table, str | os.PathLike):
-        table = pairs_of(read_grid(Path(table)), stem, form, header)
-    elif hasattr(table, "itertuples"):
+        return best_suffixes(*pairs_of(read_grid(Path(table)), stem, form, header), length)[0]
+    if hasattr(table, "itertuples"):
         frame: Any = table
         names = [stem or frame.columns[0], form or frame.columns[1]]
         table = frame[names].dropna().astype(str).itertuples(index=False)
-    return best_suffixes(table, length)[0]
+    pairs = list(table)
+    return best_suffixes([word for word, _ in pairs], [word for _, word in pairs], length)[0]

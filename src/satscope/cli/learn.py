@@ -86,7 +86,7 @@ def suffix(
     from satscope.tables.sheet import read_grid
 
     _check_output(output, table)
-    found = best_suffixes(pairs_of(read_grid(table), stem, form, header), length)
+    found = best_suffixes(*pairs_of(read_grid(table), stem, form, header), length)
     emit([each._asdict() for each in found[:top]], SUFFIX_COLUMNS, style, output)
 
 

@@ -1,12 +1,11 @@
 """Read a table of text as spreadsheets and editors save it."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 from satscope.errors import InputError
@@ -15,7 +14,7 @@ MAX_BYTES = 1 << 30
 _SEPARATORS = "\t,;|"
 _TITLE_LINES = 100
 _KEYS_SHOWN, _CHARACTERS_SHOWN = 5, 200
-_Numbered = list[tuple[int, list[str]]]
+_Numbered = dict[int, list[str]]  # rows by their last line
 
 
 @dataclass(frozen=True)
@@ -50,11 +49,14 @@ def read_sheet(
         if not separator:
             wanted = " or ".join(list(keys)[:_KEYS_SHOWN])
             raise InputError(f"{path}: found no header with a column named {wanted}{_top(lines)}")
-        (_, header), *body = _numbered(lines, first, separator)
+        body = _numbered(lines, first, separator)
+    header = next(iter(body.values()))
     names = [cell.casefold() for cell in header if cell]
     if len(set(names)) < len(names):
         raise InputError(f"{path}: two columns are named '{max(names, key=names.count)}'")
-    return _sheet(path, lines, separator, header, [row for row in body if row[1] != header])
+    return _sheet(
+        path, lines, separator, header, {n: row for n, row in body.items() if row != header}
+    )
 
 
 def read_grid(path: Path) -> Sheet:
@@ -71,7 +73,7 @@ def read_grid(path: Path) -> Sheet:
         (separator, width), _ = shapes.most_common(1)[0]
         first = next(at for at, each in enumerate(widths[separator]) if each >= width)
         body = _numbered(lines, first, separator)
-    return _sheet(path, lines, separator, [""] * len(body[0][1]), body)
+    return _sheet(path, lines, separator, [""] * len(next(iter(body.values()))), body)
 
 
 @contextmanager
@@ -83,9 +85,11 @@ def _opened(path: Path) -> Iterator[list[str]]:
         "and not as a workbook, Parquet, 'Unicode Text' or Excel's plain 'CSV'"
     )
     try:
-        if "\0" in (text := path.read_text(encoding="utf-8-sig")):
+        with path.open(encoding="utf-8-sig") as file:
+            lines = file.readlines()
+        if "\0" in "".join(lines):
             raise unreadable
-        yield io.StringIO(text).readlines()
+        yield lines
     except UnicodeDecodeError:
         raise unreadable from None
     except csv.Error as error:
@@ -94,23 +98,28 @@ def _opened(path: Path) -> Iterator[list[str]]:
 
 def _numbered(lines: list[str], first: int, separator: str) -> _Numbered:
     reader = csv.reader(lines[first:], delimiter=separator, skipinitialspace=True)
-    return [(first + reader.line_num, cells) for cells in map(_trimmed, reader) if cells]
+    rows = {first + reader.line_num: cells for cells in reader if cells}  # noqa: B035
+    cells = list(chain.from_iterable(rows.values()))
+    if all(cells) and list(map(str.strip, cells)) == cells:  # far quicker than trimming each row
+        return rows
+    return {line: kept for line, row in rows.items() if (kept := _trimmed(row))}
 
 
 def _sheet(
     path: Path, lines: list[str], separator: str, header: list[str], body: _Numbered
 ) -> Sheet:
-    for line, cells in body:
-        if "\n" in "".join(cells) and lines[line - 1].count('"') % 2 == 0:
+    width, quoted = len(header), '"' in "".join(lines)
+    for line, cells in body.items():
+        if quoted and "\n" in "".join(cells) and lines[line - 1].count('"') % 2 == 0:
             raise InputError(f"{path}: a quotation mark above line {line} is never closed")
-        if len(cells) > len(header):
+        if len(cells) > width:
             raise InputError(
-                f"{path}: line {line}: {len(cells)} cells under {len(header)} columns; "
+                f"{path}: line {line}: {len(cells)} cells under {width} columns; "
                 f"put quotes round a cell that holds {separator!r}"
             )
-        if len(cells) < len(header):
-            cells.extend([""] * (len(header) - len(cells)))
-    return Sheet(path, header, [cells for _, cells in body], [line for line, _ in body])
+        if len(cells) < width:
+            cells.extend([""] * (width - len(cells)))
+    return Sheet(path, header, list(body.values()), list(body))
 
 
 def _find_header(lines: list[str], is_key: Callable[[str], bool]) -> tuple[int, str]:

@@ -2,14 +2,14 @@
 
 from satscope.errors import InputError
 from satscope.progress import say
-from satscope.studies.rules.suffix import ending
+from satscope.studies.rules.suffix import endings
 from satscope.tables.sheet import Sheet
 
-Pair = tuple[str, str]
+Words = tuple[list[str], list[str]]  # the stems and their forms
 _TITLE_ROWS = 5
 
 
-def pairs_of(sheet: Sheet, stem: str | None, form: str | None, header: bool | None) -> list[Pair]:
+def pairs_of(sheet: Sheet, stem: str | None, form: str | None, header: bool | None) -> Words:
     """The columns so headed, or else the first two. Every cell is a word, `null` and `NA` too.
 
     Unless `header` says, the first row is a pair only if another row shares its suffix.
@@ -19,18 +19,22 @@ def pairs_of(sheet: Sheet, stem: str | None, form: str | None, header: bool | No
     named = [first.index(name.casefold()) if name else None for name in (stem, form)]
     free = (at for at, cell in enumerate(first) if cell and at not in named)
     left, right = (next(free, 0) if at is None else at for at in named)
-    pairs = [(row[left], row[right]) for row in rows]
+    top = rows[0]
     if header is None and not (stem or form):
-        suffix = ending(*pairs[0])
-        header = not (suffix and any(ending(*pair) == suffix for pair in pairs[1:]))
+        suffix = next(iter(endings([top[left]], [top[right]])), None)
+        header = not (suffix and endings(*_columns(rows[1:], left, right))[suffix])
         if header:
-            say(f"'{pairs[0][0]}' and '{pairs[0][1]}' are taken as headings, and not as a pair.")
+            say(f"'{top[left]}' and '{top[right]}' are taken as headings, and not as a pair.")
     if header is not False:
-        pairs = [pair for pair, row in zip(pairs, rows, strict=True) if row != rows[0]]
-    whole = list(filter(all, pairs))
-    if len(whole) < len(pairs):
-        say(f"Rows left out for lacking a word: {len(pairs) - len(whole):,}.")
-    return whole
+        rows = [row for row in rows if row != top]
+    whole = [row for row in rows if row[left] and row[right]]
+    if len(whole) < len(rows):
+        say(f"Rows left out for lacking a word: {len(rows) - len(whole):,}.")
+    return _columns(whole, left, right)
+
+
+def _columns(rows: list[list[str]], left: int, right: int) -> Words:
+    return [row[left] for row in rows], [row[right] for row in rows]
 
 
 def _from_header(sheet: Sheet, headings: list[str]) -> list[list[str]]:

@@ -5,8 +5,8 @@ the optimum that an SMT solver would search for, and proves it.
 """
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import starmap
+from collections.abc import Iterable, Sequence
+from itertools import compress, repeat
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -23,20 +23,22 @@ class Suffix(NamedTuple):
     rows: int
 
 
-def ending(stem: str, form: str) -> str:
-    """What `form` adds to `stem`, both in Unicode's composed form; empty if it is no extension."""
-    stem, form = normalize("NFC", stem), normalize("NFC", form)
-    return form[len(stem) :] if form.startswith(stem) else ""
+def endings(stems: Iterable[str], forms: Iterable[str]) -> Counter[str]:
+    """What each form adds to its stem, both in Unicode's composed form, where it extends it."""
+    stems, forms = (list(map(normalize, repeat("NFC"), words)) for words in (stems, forms))
+    extends = map(str.startswith, forms, stems)
+    return Counter(filter(None, compress(map(str.removeprefix, forms, stems), extends)))
 
 
-def best_suffixes(pairs: Iterable[tuple[str, str]], length: int | None) -> list[Suffix]:
+def best_suffixes(stems: Sequence[str], forms: Sequence[str], length: int | None) -> list[Suffix]:
     """Every suffix of `length` characters (None: of any) that fits a pair, the best first."""
     if length is not None and length < 1:
         raise InputError(f"length: a suffix has at least 1 character, not {length}")
-    counts = Counter(starmap(ending, pairs))
-    if not (rows := counts.total()):
+    if not (rows := len(stems)):
         raise InputError("found no row with two words")
-    found = [Suffix(s, n, rows) for s, n in counts.items() if s and length in (None, len(s))]
+    found = [
+        Suffix(s, n, rows) for s, n in endings(stems, forms).items() if length in (None, len(s))
+    ]
     if not found:
         wanted = "a suffix" if length is None else f"a suffix of length {length}"
         raise InputError(
