@@ -6,7 +6,7 @@ the optimum that an SMT solver would search for, and proves it.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import compress, repeat
+from itertools import compress
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -25,7 +25,7 @@ class Suffix(NamedTuple):
 
 def endings(stems: Iterable[str], forms: Iterable[str]) -> Counter[str]:
     """What each form adds to its stem, both in Unicode's composed form, where it extends it."""
-    stems, forms = (list(map(normalize, repeat("NFC"), words)) for words in (stems, forms))
+    stems, forms = ([normalize("NFC", word) for word in words] for words in (stems, forms))
     extends = map(str.startswith, forms, stems)
     return Counter(filter(None, compress(map(str.removeprefix, forms, stems), extends)))
 
