@@ -67,7 +67,10 @@ def test_an_installed_package_gives_the_tables_of_a_local_run(folder):
     assert "random/cut.cnf" in (folder / "results/report.html").read_text()
 
     queued = jobs(folder).set_index("rule")
-    stages, studies = ["features", "covers", "evolution"], ["classification", "portfolio"]
+    stages, studies = (
+        ["features", "covers", "evolution"],
+        ["classification", "portfolio", "structure_rules"],
+    )
     assert sorted(queued.index) == sorted([*stages, "runtimes", *studies])
     assert set(queued.state) == {"COMPLETED"}
     asked = queued[["memory", "time", "cpus"]].apply(tuple, axis=1)
