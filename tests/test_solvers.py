@@ -13,6 +13,7 @@ from satscope.solvers.runs import External, identity, run_solver
 from satscope.solvers.settings import RunLimits
 
 LIMITS = RunLimits(cpu_seconds=0.5, wall_seconds=20, memory_mb=200)
+PATIENT = RunLimits(cpu_seconds=20, memory_mb=200)  # touching new pages can take a second of CPU
 SAT = generate("random", variables=120, ratio=3.8, seed=1)
 UNSAT = generate("pigeonhole", holes=5)
 MODEL = "echo 's SATISFIABLE'; echo 'v -1 -2 -3'; echo 'v -4 -5 0'"
@@ -110,14 +111,15 @@ def test_debians_solvers(line):
     ],
 )
 def test_solvers_that_misbehave(script, body, status, message):
-    run = run_solver(PLAIN_FORMULA, External.parse(script(body)), LIMITS)
+    limits = PATIENT if status == "memout" else LIMITS
+    run = run_solver(PLAIN_FORMULA, External.parse(script(body)), limits)
     assert run.status == status
     assert run.message is None if message is None else message in run.message
 
 
 def test_memory_is_summed_over_children(script):
     hoard = python('import time; a = b"x" * (120 << 20); time.sleep(60)')
-    run = run_solver(PLAIN_FORMULA, External.parse(script(f"{hoard} & {hoard}")), LIMITS)
+    run = run_solver(PLAIN_FORMULA, External.parse(script(f"{hoard} & {hoard}")), PATIENT)
     assert run.status == "memout"
 
 
