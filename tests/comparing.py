@@ -16,6 +16,7 @@ _DERIVED = {
     "selection": ["selector", "formulas"],
 }
 _REMARKS_ON_TIMES = ("portfolio_notes",)
+_RULES = ("rules", "rules_skipped")  # only the questions about families do not follow from times
 
 
 def assert_same_tables(a: Path, b: Path) -> None:
@@ -32,6 +33,8 @@ def _repeatable(table: Path) -> pd.DataFrame:
     rows = pd.read_parquet(table)
     if table.stem in _REMARKS_ON_TIMES:
         return rows.head(0)
+    if table.stem in _RULES:
+        return rows[rows.question == "family"].reset_index(drop=True)
     if kept := _DERIVED.get(table.stem):
         return rows[kept].sort_values(kept, ignore_index=True)
     if table.stem == "runtimes":  # how far a search got before it was stopped depends on the clock
