@@ -53,6 +53,23 @@ def test_a_damaged_or_outdated_kernel_is_compiled_again(folder):
     assert run(folder) == ["210", "0"]
 
 
+def test_a_kernel_follows_the_kernels_that_it_imports_and_no_others(tmp_path):
+    package = tmp_path / "chain"
+    package.mkdir()
+    calls = "from chain.{0} import {0}\n" + MODULE.replace("double", "{1}").replace(
+        "2 * x", "{0}(x)"
+    )
+    (package / "double.py").write_text(MODULE)
+    (package / "middle.py").write_text(calls.format("double", "middle"))
+    (package / "outer.py").write_text(calls.format("middle", "outer"))
+    (package / "other.py").write_text(MODULE)
+    use = "from chain.outer import outer; print(outer(21), len(outer.stats.cache_hits))"
+    assert run(tmp_path, use) == ["42", "0"]
+    assert run(tmp_path, f"import chain.other; {use}") == ["42", "1"]
+    (package / "double.py").write_text(MODULE.replace("2 *", "10 *"))
+    assert run(tmp_path, use) == ["210", "0"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME is Linux's")
 def test_a_read_only_installation_caches_in_the_users_folder(folder):
     (folder / "__pycache__").touch()  # a file in the folder's place stops even root

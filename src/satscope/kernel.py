@@ -1,7 +1,7 @@
 """How hot loops are compiled, and the few machine instructions that numba does not expose.
 
-The cache notices an edit only in a kernel's own file and in this one. So a kernel calls kernels of
-those two files, nothing else.
+The cache follows a kernel's file, this one, and in turn each file of kernels from which its module
+imports a function or a class. So take a kernel's constants and named tuples from those files alone.
 """
 
 import hashlib
@@ -25,6 +25,7 @@ from satscope.progress import say
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OWN_SOURCE = hashlib.sha256(Path(__file__).read_bytes()).digest()
+_STAMPS: dict[str, set[str]] = {}  # by module with kernels: those of the files that it follows
 
 
 def kernel(function: F) -> F:
@@ -43,7 +44,11 @@ def kernel(function: F) -> F:
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        source = self._impl.locator.get_source_stamp(), _OWN_SOURCE
+        module = function.__module__
+        imported = {getattr(value, "__module__", None) for value in function.__globals__.values()}
+        followed = [_STAMPS[name] for name in _STAMPS if name in imported and name != module]
+        _STAMPS[module] = {repr(self._impl.locator.get_source_stamp())}.union(*followed)
+        source = sorted(_STAMPS[module]), _OWN_SOURCE
         self._cache_file = _Files(self.cache_path, self._impl.filename_base, source)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
