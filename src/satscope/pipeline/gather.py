@@ -34,12 +34,10 @@ def _features(job: Job, outcomes: list[Outcome], table: Path) -> None:
             "path": printable(instance["path"]),
             "status": outcome.status,
             "message": outcome.message and printable(outcome.message),
-            **outcome.reading.values,
+            **outcome.values,
         }
         for group in groups:
-            result = outcome.results.get(group.name, outcome.reading)
-            known = {name: value for name, value in result.values.items() if value is not None}
-            row |= {f"{group.name}_status": result.status, **known}
+            row[f"{group.name}_status"] = outcome.results.get(group.name, outcome.reading).status
         rows.append(row)
     versions = {"python": platform.python_version()} | {name: version(name) for name in _LIBRARIES}
     write_table(

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from satscope.atomic import write_text
 from satscope.errors import InputError
@@ -24,6 +25,12 @@ class Outcome:
     @classmethod
     def unfetched(cls, instance: str, cause: str) -> "Outcome":
         return cls(instance, Result("refused", f"the download failed: {cause}"), {})
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """What the reading and the results found, in one row without the unknown values."""
+        steps = (self.reading, *self.results.values())
+        return {name: v for step in steps for name, v in step.values.items() if v is not None}
 
     @property
     def faults(self) -> list[tuple[str, Result]]:

@@ -2,7 +2,7 @@
 
 import errno
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,9 +37,22 @@ def warm_up(tasks: Iterable[Task], settings: Settings) -> None:
             task.run(subject)
 
 
+def formula_key(gbd_hash: str, variables: int) -> str:
+    """A formula's name in the store, with which the key of each of its results begins."""
+    return f"{gbd_hash}-{variables}"
+
+
 class Worker:
-    def __init__(self, tasks: list[Task], settings: Settings, threads: int = 1) -> None:
-        self.tasks, self.settings, self.threads = tasks, settings, threads
+    """A stored result that is not `intact`, as when a file of its is gone, is computed again."""
+
+    def __init__(
+        self,
+        tasks: list[Task],
+        settings: Settings,
+        threads: int = 1,
+        intact: Callable[[Result], bool] = lambda _: True,
+    ) -> None:
+        self.tasks, self.settings, self.threads, self.intact = tasks, settings, threads, intact
         self.store = Store(settings.store_folder)
         self.sandbox = Sandbox(self._serve, lambda: warm_up(tasks, settings))
         self._loaded: tuple[str, Subject] | None = None  # lives in the sandbox's child
@@ -64,9 +77,10 @@ class Worker:
         reading = self._stored(key, None) or (compute and self._compute(key, path, stamp, None))
         if not reading or reading.status != "ok":
             return Outcome(name, reading, {}) if reading else None
+        formula = formula_key(reading.values["gbd_hash"], reading.values["variables"])
         results, computed = {}, False
         for index, task in enumerate(self.tasks):
-            key = f"{reading.values['gbd_hash']}-{reading.values['variables']}-{task.digest}"
+            key = f"{formula}-{task.digest}"
             if not (result := self._stored(key, task)):
                 if not compute:
                     return None
@@ -77,7 +91,7 @@ class Worker:
     def _stored(self, key: str, task: Task | None) -> Result | None:
         limits = (task and task.limits) or self.settings.limits
         stored = None if self.settings.recompute else self.store.get(_kind(task), key)
-        return stored if stored and stored.stands_under(limits) else None
+        return stored if stored and stored.stands_under(limits) and self.intact(stored) else None
 
     def _compute(self, key: str, path: str, stamp: Stamp, index: int | None) -> Result:
         task = None if index is None else self.tasks[index]

@@ -8,18 +8,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from satscope.errors import InputError
+from satscope.features.subject import Subject
 from satscope.formula.cnf import Formula
-from satscope.formula.dimacs import read_dimacs
 from satscope.formula.generators.recipe import Recipe
 from satscope.formula.simplify import preprocessed
 from satscope.formula.writer import gbd_hash, write_dimacs
 from satscope.pipeline.outcomes import Outcome
 from satscope.pipeline.stages import STAGES
+from satscope.pipeline.tasks import Task
 from satscope.pipeline.tuning.bench import KIND
 from satscope.pipeline.tuning.job import Found, Job, Row
-from satscope.pipeline.worker import Worker
+from satscope.pipeline.worker import Worker, formula_key
 from satscope.solvers.limited import run_function
 from satscope.solvers.runs import run_solver
+from satscope.solvers.settings import RunLimits
 from satscope.studies.tuning.classes import FormulaClass
 from satscope.studies.tuning.members import Member
 from satscope.studies.tuning.settings import PAPER_FEATURE_SETS, TuningSettings
@@ -28,6 +30,7 @@ from satscope.tables.schema import ANSWERS, NO_FAMILY
 from satscope.tables.store import Result, Store, digest
 
 _MOST_SEEDS = 200
+_PREPROCESSING = "preprocessing"
 _DECIDING = {"luby": False, "rinc": 5}  # the quickest on random formulas, where answers are open
 
 
@@ -44,7 +47,11 @@ def prepare(job: Job, share: slice) -> Found:
     section = job.settings.tuning
     sets = (*section.feature_sets, *(PAPER_FEATURE_SETS if section.grid else ()))
     settings = job.settings.model_copy(update={"feature_sets": sets})
-    worker = Worker(STAGES["features"].tasks(settings), settings)
+    folder, limits = Path(job.request["formulas"]), section.limits
+    run = partial(_preprocess, folder, limits)
+    preprocessing = Task(_PREPROCESSING, KIND, {_PREPROCESSING: 1}, run, limits)
+    tasks = [*STAGES["features"].tasks(settings), preprocessing]
+    worker = Worker(tasks, settings, intact=partial(_has_its_file, folder))
     with worker.sandbox:
         if instances := job.request["instances"]:
             members = [_given(job, worker, instance) for instance in instances[share]]
@@ -96,7 +103,7 @@ def _with_the_answer(job: Job, slot: _Slot) -> Recipe:
 
 def _answer(job: Job, recipe: Recipe) -> str:
     formula, store = recipe.build(), Store(job.settings.store_folder)
-    key = f"{_name(formula)}-{digest('answer')[:12]}"
+    key = f"{_key(formula)}-{digest('answer')[:12]}"
     if stored := store.get(KIND, key):
         return stored.status
     space = TuningSettings().space
@@ -110,23 +117,36 @@ def _answer(job: Job, recipe: Recipe) -> str:
 
 def _prepared(job: Job, worker: Worker, member: Member, path: str) -> Member:
     outcome = worker.process(member.instance, path)
-    values = dict(outcome.reading.values)
     if outcome.reading.status != "ok":
         return replace(member, status=outcome.status, message=outcome.message)
-    for result in outcome.results.values():
-        values |= {name: value for name, value in result.values.items() if value is not None}
-    member = replace(member, values=values, message=outcome.message)
-    formula = read_dimacs(path)
-    ending = run_function(lambda: partial(preprocessed, formula), job.settings.tuning.limits)
-    if ending.exceeded or ending.result is None:
-        cause = f"ran out of tuning.{ending.exceeded}" if ending.exceeded else "crashed"
-        message = f"{member.instance}: preprocessing {cause}"
+    result = outcome.results.pop(_PREPROCESSING)
+    member = replace(member, values=outcome.values, message=outcome.message)
+    if result.status != "ok":
+        message = f"{member.instance}: {_PREPROCESSING}: {result.message}"
         return replace(member, status="failed", message=message)
-    file = Path(job.request["formulas"], f"{_name(ending.result)}.cnf")
-    if not file.exists():
-        write_dimacs(ending.result, file)
-    return replace(member, preprocessed=str(file), preprocessing_seconds=ending.cpu_seconds)
+    file = Path(job.request["formulas"], result.values["file"])
+    return replace(member, preprocessed=str(file), preprocessing_seconds=result.values["seconds"])
 
 
-def _name(formula: Formula) -> str:
-    return f"{gbd_hash(formula)}-{formula.variables}"
+def _preprocess(folder: Path, limits: RunLimits, subject: Subject) -> Result:
+    """Write the preprocessed formula into `folder`, under the name that the store gives it."""
+    ending = run_function(lambda: partial(preprocessed, subject.formula), limits)
+    values: dict[str, Any] = {"seconds": ending.cpu_seconds}
+    if ending.exceeded == "wall_seconds":
+        return Result("failed", "got too little of the machine's time")
+    if name := ending.exceeded:
+        status = "memout" if name == "memory_mb" else "timeout"
+        return Result(status, f"ran out of tuning.{name}", values, {name: getattr(limits, name)})
+    if ending.result is None:
+        return Result("crash", "crashed")
+    file = folder / f"{_key(ending.result)}.cnf"
+    write_dimacs(ending.result, file)
+    return Result("ok", None, values | {"file": file.name})
+
+
+def _has_its_file(folder: Path, result: Result) -> bool:
+    return "file" not in result.values or Path(folder, result.values["file"]).is_file()
+
+
+def _key(formula: Formula) -> str:
+    return formula_key(gbd_hash(formula), formula.variables)
