@@ -1,6 +1,6 @@
 """Share one computation among threads. Kernels run without the GIL, so threads suffice.
 
-How work is cut never depends on the number of threads, and so neither do its results.
+A caller may cut its work by the number of threads, but its results must not depend on the cut.
 """
 
 import threading

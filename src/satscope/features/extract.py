@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +20,10 @@ from satscope.formula.dimacs import read_dimacs
 from satscope.formula.files import find_formulas, printable
 from satscope.formula.writer import gbd_hash
 from satscope.progress import tracked
+from satscope.tables.schema import FILE_COLUMNS
 from satscope.threads import WORTH_SPREADING, crew, crew_size, spread
 
 Job = Callable[[], Values]
-
-FILE_COLUMNS: dict[str, type] = {
-    "path": str,
-    "status": str,
-    "message": str,
-    "variables": int,
-    "clauses": int,
-    "gbd_hash": str,
-}
 
 
 def read_and_identify(path: str) -> tuple[Formula, Values]:
@@ -72,13 +65,9 @@ def _measure(subject: Subject, groups: Sequence[Group], chores: list[Job]) -> Va
     values: Values = {}
     rest: list[Job] = [partial(group.measure, subject) for group in later]
     for jobs in (chores, rest):
-        for found in spread(_run, jobs) if shared else map(_run, jobs):
+        for found in spread(call, jobs) if shared else map(call, jobs):
             values |= found
     return values
-
-
-def _run(job: Job) -> Values:
-    return job()
 
 
 def sample_formula() -> Formula:

@@ -21,22 +21,20 @@ FINISHED = ("ok", "solved", "skipped")
 # The statuses of the solution-space results that go into averages.
 TRUSTED = ("exact", "complete")
 
+# What is known of a file before any feature.
+FILE_COLUMNS: dict[str, type] = {
+    **dict.fromkeys(("path", "status", "message"), str),
+    "variables": int,
+    "clauses": int,
+    "gbd_hash": str,
+}
+
 _UNMATCHED = {"kind": str, "name": str, "line": int, "reason": str}
 _GAIN = dict.fromkeys(("gain", "gain_low", "gain_high"), float)
 
 SCHEMAS: dict[str, Schema] = {
     # The columns of the computed feature groups follow these.
-    "features": {
-        "instance": str,
-        "family": str,
-        "path": str,
-        "status": str,
-        "message": str,
-        "variables": int,
-        "clauses": int,
-        "gbd_hash": str,
-        "read_seconds": float,
-    },
+    "features": {"instance": str, "family": str, **FILE_COLUMNS, "read_seconds": float},
     "covers": {"instance": str, "graph": str, "radius": int, "circles": int},
     "runtimes": {
         "instance": str,
