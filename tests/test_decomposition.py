@@ -226,6 +226,9 @@ def test_a_band_is_dense_and_a_random_formula_uniform():
         ({"radios": 2}, "did you mean 'radius'"),
         ({"seconds": 5}, "needs --complete"),
         ({"complete": True, "seconds": 0}, "above 0"),
+        ({"complete": True, "seconds": None}, "seconds: .* number"),
+        ({"seed": 1.5}, "seed: .* integer"),
+        ({"seed": -1}, "seed: .* equal to 0"),
     ],
 )
 def test_bad_settings_are_explained(options, cause):

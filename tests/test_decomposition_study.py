@@ -12,6 +12,7 @@ from satscope.pipeline.stages import STAGES
 from satscope.report.decomposition import distribution, radii, rivals
 from satscope.report.run import Run
 from satscope.studies.decomposition.comparisons import compare
+from satscope.studies.decomposition.experiments import METHODS, VARIANTS
 from satscope.tables.parquet import write_table
 from satscope.tables.store import Result
 
@@ -79,6 +80,51 @@ def test_the_verdict_on_cdcl_follows_the_data(tmp_path, rival, verdict):
     for name, rows in tables.items():
         write_table(tmp_path / f"{name}.parquet", rows, {"decomposition": {"conflicts": 1000}})
     assert verdict in rivals.with_cdcl(Run(tmp_path)).findings[0].headline
+
+
+def stored(folder, **tables):
+    for name, rows in tables.items():
+        write_table(folder / f"{name}.parquet", rows, {})
+    return Run(folder)
+
+
+def test_too_few_formulas_are_not_called_a_tie(tmp_path):
+    shares = dict.fromkeys(METHODS, 0.5) | {"decomposition": 1.0}
+    tables = {
+        "decomposition": pd.DataFrame(
+            {"instance": "a", "method": list(shares), "satisfied_fraction": list(shares.values())}
+        ),
+        "decomposition_cdcl": pd.DataFrame(
+            columns=["instance", "phases", "status", "conflicts", "seconds"]
+        ),
+        "decomposition_instances": pd.DataFrame(
+            [{"instance": "a", "counted": True, "kind": "dense"}]
+        ),
+    }
+    run = stored(tmp_path, **tables, decomposition_comparisons=compare(tables, 0))
+    finding = rivals.alone(run).findings[1]
+    assert "too few formulas" in finding.headline
+    assert "+50.00 points" in finding.detail
+    assert "no clear difference" not in finding.detail
+
+
+def test_radii_are_compared_on_the_same_formulas_alone(tmp_path):
+    def findings(**finished):
+        rows = pd.DataFrame(
+            {"instance": name, "radius": radius, "variant": variant}
+            for name in finished
+            for radius in finished[name]
+            for variant in VARIANTS
+        )
+        rows["satisfied_fraction"] = rows["instance"].map({"a": 0.5, "b": 0.9})
+        known = pd.DataFrame({"instance": ["a", "b"], "counted": True, "kind": "dense"})
+        rows = rows.assign(neighbourhood="hamming", seconds=1)
+        run = stored(tmp_path, decomposition_radii=rows, decomposition_instances=known)
+        return radii.section(run).findings
+
+    assert not findings(a=[1, 2], b=[2, 3])
+    assert "1 to 2, it goes from 50.00% to 50.00%" in findings(a=[1, 2], b=[2])[0].detail
+    assert "Hamming" not in findings(a=[2], b=[2])[0].detail
 
 
 def test_tasks_that_ran_out_keep_their_rows_and_give_no_finding(tmp_path):

@@ -3,12 +3,22 @@
 import math
 from typing import Any
 
+from pydantic import Field
+
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
 from satscope.formula.dimacs import FilePath, as_formula
+from satscope.settings import Section
 from satscope.studies.decomposition import solving
 from satscope.studies.decomposition.settings import LoopSettings
 from satscope.studies.decomposition.solving import Decomposition
+from satscope.values import Count
+
+
+class _Call(Section):
+    complete: bool
+    seconds: float = Field(allow_inf_nan=True)
+    seed: Count
 
 
 def decompose(
@@ -28,12 +38,11 @@ def decompose(
     >>> decompose("a.cnf", complete=True, seconds=60).model  # None unless the status is sat
     """
     checked = LoopSettings.parse(settings)
-    if not seconds > 0:
-        raise InputError(f"the time limit must be above 0, not {seconds:g}")
-    if seconds < math.inf and not complete:
+    call = _Call.parse({"complete": complete, "seconds": seconds, "seed": seed})
+    if not call.seconds > 0:
+        raise InputError(f"the time limit must be above 0, not {call.seconds:g}")
+    if call.seconds < math.inf and not call.complete:
         raise InputError("the time limit is for the CDCL solver, so it needs --complete")
-    if not 0 <= seed < 2**31:
-        raise InputError(f"the seed must be from 0 to {2**31 - 1}, not {seed}")
     formula = as_formula(source)
-    found = solving.decompose(formula, checked, seed)
-    return solving.complete(formula, found, seconds) if complete else found
+    found = solving.decompose(formula, checked, call.seed)
+    return solving.complete(formula, found, call.seconds) if call.complete else found

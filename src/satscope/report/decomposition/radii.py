@@ -21,8 +21,9 @@ _MEANS = ("satisfied", "milliseconds", "clusters", "largest_cluster", "noise_var
 
 def section(run: Run) -> Section:
     title, rows = "Radius, simplification and noise", counted(run, "decomposition_radii", "seconds")
+    rows, place = rows.dropna(subset="kind"), ["neighbourhood", "radius", "variant"]
     results = rows.groupby("instance")["seconds"].transform("size")
-    rows = rows[(results == results.max()) & rows["kind"].notna()]
+    rows = rows[results == len(rows.drop_duplicates(place))]
     if rows.empty:
         return Section(title)
     rows = rows.assign(
@@ -30,7 +31,6 @@ def section(run: Run) -> Section:
         milliseconds=1000 * rows["seconds"],
         variant=pd.Categorical(rows["variant"].map(_VARIANTS), list(_VARIANTS.values())),
     )
-    place = ["neighbourhood", "radius", "variant"]
     overall, by_kind = (
         rows.groupby(by, dropna=False, observed=True)[list(_MEANS)].mean().reset_index()
         for by in (place, ["kind", *place])
@@ -62,17 +62,22 @@ def _radius_finding(means: pd.DataFrame) -> Finding:
     plain = means[means["variant"] == "plain"]
     trends = []
     for name, line in plain.dropna(subset="radius").groupby("neighbourhood"):
+        if len(line) == 1:
+            continue
         first, last = line.iloc[0], line.iloc[-1]
         trends.append(
             f"From {str(name).capitalize()} radius {first['radius']:,} to {last['radius']:,}, it "
             f"goes from {first['satisfied']:.2f}% to {last['satisfied']:.2f}%, and the time from "
             f"{first['milliseconds']:,.2f} to {last['milliseconds']:,.2f} ms."
         )
+    paper = (
+        "In the paper, time rises with either radius, and satisfaction falls with the Euclidean "
+        "one."
+    )
     return Finding(
         f"Over all radii and Louvain, the mean satisfaction lies between "
         f"{plain['satisfied'].min():.2f}% and {plain['satisfied'].max():.2f}%.",
-        " ".join(trends) + " In the paper, time rises with either radius, and satisfaction falls "
-        "with the Euclidean one.",
+        " ".join([*trends, paper]),
     )
 
 

@@ -41,11 +41,11 @@ def alone(run: Run) -> Section:
             f"average, and finds a model for {share(ours['status'] == 'sat')} formulas.",
         ),
         Finding(
-            f"On average it {_verdict(overall)}.",
+            _verdict("On average", overall),
             " ".join(
                 [_lead(overall.loc[[r]], _RIVALS[r]) for r in _BASELINES]
                 + [
-                    f"On the {kind} kind it {_verdict(of_kind.set_index('rival'))}."
+                    _verdict(f"On the {kind} kind", of_kind.set_index("rival"))
                     for kind, of_kind in points[points["kind"] != "all"].groupby("kind")
                 ]
             ),
@@ -84,7 +84,7 @@ def with_cdcl(run: Run) -> Section:
         (-1, 1): "Decomposition helps CDCL by one measure, and hurts it by another.",
     }[tuple(sorted(sides))]
     details = [
-        f"Within {budget:,} conflicts CaDiCaL solves {row['ours'] * row['formulas']:.0f} of "
+        f"Within {count(budget, 'conflict')} CaDiCaL solves {row['ours'] * row['formulas']:.0f} of "
         f"{count(row['formulas'], 'formula')} from the loop’s phases, and "
         f"{row['theirs'] * row['formulas']:.0f} from its own ({_gain(row, '+.1%')})."
         for _, row in counts.iterrows()
@@ -128,14 +128,17 @@ def _side(rows: pd.DataFrame) -> int:
     return int((rows["gain_low"] > 0).any()) - int((rows["gain_high"] < 0).any())
 
 
-def _verdict(by_rival: pd.DataFrame) -> str:
-    """`beats a and b, and loses to c`, for the baselines."""
+def _verdict(opening: str, by_rival: pd.DataFrame) -> str:
+    """`... it beats a and b, and loses to c.`, for the baselines."""
+    if by_rival["gain_low"].isna().all():
+        return f"{opening} it cannot be ranked against the baselines: there are too few formulas."
     verbs = {1: "beats", -1: "loses to", 0: "shows no clear difference from"}
     groups = (
         (verb, [_RIVALS[r] for r in _BASELINES if _side(by_rival.loc[[r]]) == side])
         for side, verb in verbs.items()
     )
-    return ", and ".join(f"{verb} {listed(names)}" for verb, names in groups if names)
+    results = ", and ".join(f"{verb} {listed(names)}" for verb, names in groups if names)
+    return f"{opening} it {results}."
 
 
 def _interval(row: pd.Series, number: str) -> str:
@@ -228,7 +231,7 @@ def _conflicts(rows: pd.DataFrame, budget: int) -> list[Figure]:
     )
     caption = (
         "A point is a formula, and below the diagonal the loop’s phases save conflicts. "
-        f"Runs end at {budget:,} conflicts, on the top and right edges. Those on the other two "
-        "end without a conflict, as when CaDiCaL’s opening guesses succeed."
+        f"Runs end at {count(budget, 'conflict')}, on the top and right edges. Those on the other "
+        "two end without a conflict, as when CaDiCaL’s opening guesses succeed."
     )
     return [Figure("decomposition-conflicts", "Conflicts to an answer", caption, chart, pairs)]
