@@ -1,13 +1,14 @@
 """The tuning study's first phase does each piece of work once."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from satscope import gbd_hash, generate, read_dimacs, write_dimacs
 from satscope.features import extract
 from satscope.formula.simplify import preprocessed
-from satscope.pipeline import worker
+from satscope.pipeline import prune, worker
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.tuning import preparing
 from satscope.pipeline.tuning.job import Job
@@ -66,3 +67,12 @@ def test_preprocessing_that_ran_out_is_tried_again_only_under_a_higher_limit(pre
     assert row["message"] == "a: preprocessing: ran out of tuning.cpu_seconds"
     assert prepare(tuning={"cpu_seconds": 1e-6}) == (row, [])
     assert prepare()[0]["status"] == "ok"
+
+
+def test_pruning_spares_the_features_that_only_tuning_asks_for(prepare, tmp_path, monkeypatch):
+    row, _ = prepare(feature_sets=["structure"])
+    results = tmp_path / "results"
+    prune.note_use(Settings.parse({"results": results, "feature_sets": ["structure"]}))
+    monkeypatch.setattr(prune.Record, "load", lambda _: SimpleNamespace(settings={"store": None}))
+    assert {kind["unused"] for kind in prune.prune_store(results, delete=True)} == {0}
+    assert prepare(feature_sets=["structure"]) == (row, [])

@@ -19,7 +19,7 @@ from satscope.pipeline import landscape, lock
 from satscope.pipeline.record import Record
 from satscope.pipeline.settings import Settings
 from satscope.pipeline.stages import STAGES
-from satscope.pipeline.tuning import bench
+from satscope.pipeline.tuning import bench, preparing
 from satscope.studies.landscape.experiments import EXPERIMENTS
 from satscope.tables.store import digest
 
@@ -33,6 +33,7 @@ _LEFT_BY_A_KILL = re.compile(r"\.[0-9a-f]{12}\.partial\.\w+")
 def note_use(settings: Settings) -> None:
     """Covers every stage, since running one target does not give up the others' results."""
     methods = [landscape.method(name, settings) for name in EXPERIMENTS]
+    methods += [task.digest for task in preparing.feature_tasks(settings)]
     whole_kinds = []
     for stage in STAGES.values():
         try:

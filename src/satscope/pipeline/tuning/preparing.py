@@ -14,6 +14,7 @@ from satscope.formula.generators.recipe import Recipe
 from satscope.formula.simplify import preprocessed
 from satscope.formula.writer import gbd_hash, write_dimacs
 from satscope.pipeline.outcomes import Outcome
+from satscope.pipeline.settings import Settings
 from satscope.pipeline.stages import STAGES
 from satscope.pipeline.tasks import Task
 from satscope.pipeline.tuning.bench import KIND
@@ -43,14 +44,19 @@ class _Slot(NamedTuple):
     first_seed: int
 
 
-def prepare(job: Job, share: slice) -> Found:
-    section = job.settings.tuning
+def feature_tasks(settings: Settings) -> list[Task]:
+    """Those of the study's own feature sets, which `feature_sets` need not list."""
+    section = settings.tuning
     sets = (*section.feature_sets, *(PAPER_FEATURE_SETS if section.grid else ()))
-    settings = job.settings.model_copy(update={"feature_sets": sets})
+    return STAGES["features"].tasks(settings.model_copy(update={"feature_sets": sets}))
+
+
+def prepare(job: Job, share: slice) -> Found:
+    settings, section = job.settings, job.settings.tuning
     folder, limits = Path(job.request["formulas"]), section.limits
     run = partial(_preprocess, folder, limits)
     preprocessing = Task(_PREPROCESSING, KIND, {_PREPROCESSING: 1}, run, limits)
-    tasks = [*STAGES["features"].tasks(settings), preprocessing]
+    tasks = [*feature_tasks(settings), preprocessing]
     worker = Worker(tasks, settings, intact=partial(_has_its_file, folder))
     with worker.sandbox:
         if instances := job.request["instances"]:
