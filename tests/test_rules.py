@@ -5,6 +5,7 @@ import json
 import math
 import time
 import unicodedata
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -15,9 +16,10 @@ from hypothesis import strategies as st
 from pysat.solvers import Solver
 
 from satscope import InputError, learn_dnf, learn_suffix
+from satscope.studies.rules import effort, local, search
 from satscope.studies.rules.cardinality import CARDINALITIES
 from satscope.studies.rules.conditions import between
-from satscope.studies.rules.dnf import learn_rule
+from satscope.studies.rules.dnf import binarised, learn_rule
 from satscope.studies.rules.search import Search
 from satscope.studies.rules.settings import DnfSettings
 
@@ -170,6 +172,73 @@ def test_bad_input_is_named(tmp_path, text, options, message):
 def test_named_columns_of_words_are_found_below_a_title(tmp_path):
     (tmp_path / "t.csv").write_text("Verbs, 2026\n\nPast,Stem\nwalked,walk\nwent,go\n")
     assert learn_suffix(tmp_path / "t.csv", stem="stem", form="past") == ("ed", 1, 2)
+
+
+VERBS = "go,went\nwalk,walked\ntalk,talked\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "header"),
+    [
+        ("Verbs,English\n\nstem,past\n" + VERBS, None),
+        ("Verbs,English\n,\nstem,past\n" + VERBS, True),
+        ("Verbs, March 2026\nstem,past\n" + VERBS, None),
+        ("Source:,a grammar\nAll verbs\nDate:,today\n\nstem,past\n" + VERBS, None),
+        ("Verbs,2026\n\n" + VERBS, False),
+        ("stem,past\n\nwalk,walked\ntalk,talked\ngo,went\n", True),
+        ("walk,walked\n\ntalk,talked\ngo,went\n", None),
+        (VERBS.replace("\n", "\n\n", 1), False),
+        (("stem,past\n" + VERBS).replace("\n", "\n\n"), None),
+    ],
+)
+def test_a_title_is_neither_the_header_nor_a_pair(tmp_path, text, header):
+    (tmp_path / "t.csv").write_text(text)
+    assert learn_suffix(tmp_path / "t.csv", header=header) == ("ed", 2, 3)
+
+
+def test_pairs_from_python_are_found_or_refused():
+    frame = pd.DataFrame({"Past": ["walked", "went", None], "Stem": ["walk", "go", "must"]})
+    assert learn_suffix(frame, stem="stem") == learn_suffix(frame, form="PAST") == ("ed", 1, 2)
+    assert learn_suffix({"walk": "walked", "go": "went"}) == ("ed", 1, 2)
+    for table, options, message in [
+        (frame, {"stem": "root"}, "no column 'root' among Past, Stem"),
+        (frame[["Stem"]], {}, "need two columns"),
+        ([("must", None)], {}, "not a pair of words"),
+        (["go"], {}, "not a pair of words"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            learn_suffix(table, **options)
+
+
+def test_na_among_numeric_labels_is_no_class_and_percentages_are_numbers(tmp_path):
+    text = "share,e\u0301\n10%,1\n20 %,1\n15%,NA\n12.5%,1\n40%,0\n47%,0\n"
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    rule = learn_dnf(tmp_path / "t.csv", "\u00c9", positive=1)
+    assert (rule.formula, rule.correct, rule.rows) == ("share <= 30", 5, 5)
+
+
+def test_the_columns_of_a_frame_may_be_numbered():
+    frame = pd.DataFrame([[1, "a", 1], [0, "b", 0], [0, "b", 0]])
+    assert learn_dnf(frame, 2, ignore=0).formula == "1 = a"
+    with pytest.raises(InputError, match="not ndarray"):
+        learn_dnf(frame.to_numpy(), 2)
+
+
+def test_neither_the_greedy_cover_nor_compiling_takes_the_local_searchs_time(monkeypatch):
+    now = [0.0]
+
+    def endless(_problem, _most, effort):
+        now[0] = effort.deadline + 0.1
+        return ()
+
+    monkeypatch.setattr(effort, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(search, "greedy_cover", endless)
+    monkeypatch.setattr(local, "warm_up", lambda: now.__setitem__(0, now[0] + 60))
+    cells, settings = np.arange(20.0), DnfSettings(terms=1)
+    problem = binarised({"x": cells}, cells > 7, settings)[0]
+    found = Search(problem, settings, effort.Effort(deadline=10))
+    found.guess()
+    assert found.score == (0, 1, 1)
 
 
 def test_the_commands_print_their_columns(tmp_path):

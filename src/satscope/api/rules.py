@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from satscope.errors import InputError
 from satscope.progress import say
-from satscope.studies.rules.pairs import pairs_of
+from satscope.studies.rules.headings import folded
+from satscope.studies.rules.pairs import given_pairs, pairs_in_frame, pairs_of
 from satscope.studies.rules.suffix import Suffix, best_suffixes
 from satscope.tables.sheet import read_grid, read_sheet
 
@@ -18,11 +20,11 @@ if TYPE_CHECKING:
 
 def learn_dnf(
     table: "str | os.PathLike[str] | pd.DataFrame",
-    label: str,
+    label: str | int,
     *,
     positive: object = None,
-    ignore: str | Collection[str] = (),
-    categorical: str | Collection[str] = (),
+    ignore: str | int | Collection[str | int] = (),
+    categorical: str | int | Collection[str | int] = (),
     **settings: Any,
 ) -> "Rule":
     """The DNF that fits most rows, with the fewest terms and then the fewest literals.
@@ -32,14 +34,18 @@ def learn_dnf(
     >>> rule = learn_dnf("votes.csv", "party", terms=2, time_limit=5)
     >>> rule.formula, rule.correct, rule.optimal
     """
+    import pandas as pd
+
     from satscope.studies.rules.dnf import learn_rule
     from satscope.studies.rules.examples import examples_of
     from satscope.studies.rules.settings import DnfSettings
 
     checked = DnfSettings.parse(settings)
-    keys = [label.strip().casefold()]
-    source = read_sheet(Path(table), keys) if isinstance(table, str | os.PathLike) else table
-    lists = ([names] if isinstance(names, str) else names for names in (ignore, categorical))
+    if not isinstance(table, str | os.PathLike | pd.DataFrame):
+        raise InputError(f"a table is a file or a pandas data frame, not {type(table).__name__}")
+    keys = [folded(label)]
+    source = table if isinstance(table, pd.DataFrame) else read_sheet(Path(table), keys, folded)
+    lists = ([names] if isinstance(names, str | int) else names for names in (ignore, categorical))
     examples = examples_of(source, label, positive, *lists)
     if examples.unlabelled:
         say(f"Rows left out for lacking a label: {examples.unlabelled:,}.")
@@ -64,10 +70,11 @@ def learn_suffix(
     Suffix(suffix='ed', matches=2, rows=3)
     """
     if isinstance(table, str | os.PathLike):
-        return best_suffixes(*pairs_of(read_grid(Path(table)), stem, form, header), length)[0]
-    if hasattr(table, "itertuples"):
-        frame: Any = table
-        names = [stem or frame.columns[0], form or frame.columns[1]]
-        table = frame[names].dropna().astype(str).itertuples(index=False)
-    pairs = list(table)
-    return best_suffixes([word for word, _ in pairs], [word for _, word in pairs], length)[0]
+        words = pairs_of(read_grid(Path(table)), stem, form, header)
+    else:
+        words = (
+            pairs_in_frame(table, stem, form)
+            if hasattr(table, "itertuples")
+            else given_pairs(table)
+        )
+    return best_suffixes(*words, length)[0]

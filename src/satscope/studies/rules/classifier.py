@@ -70,9 +70,10 @@ class DnfClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         given = {name: getattr(self, name) for name in DnfSettings.model_fields if name != "seed"}
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        penalty = math.ceil(check_scalar(self.penalty, "penalty", Real, min_val=0))
-        settings = DnfSettings.parse(given | {"seed": seed, "penalty": penalty})
-        check_scalar(self.smoothing, "smoothing", Real, min_val=0)
+        for name in ("penalty", "smoothing"):
+            if not math.isfinite(check_scalar(getattr(self, name), name, Real, min_val=0)):
+                raise ValueError(f"{name} must be finite")
+        settings = DnfSettings.parse(given | {"seed": seed, "penalty": math.ceil(self.penalty)})
         _, y = validate_data(self, _unconverted(X), y, **_AS_GIVEN)
         check_classification_targets(y)
         self.classes_, y = np.unique(y, return_inverse=True)

@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,6 +43,15 @@ class Effort:
     @property
     def late(self) -> bool:
         return time.monotonic() > self.deadline
+
+    def half_the_time(self) -> "Effort":
+        return Effort(deadline=(time.monotonic() + self.deadline) / 2)
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        start = time.monotonic()
+        yield
+        self.deadline += time.monotonic() - start
 
     def charge(self, work: float = 0, clauses: int = 0) -> None:
         self.work += work + clauses / _CLAUSES_A_CONFLICT

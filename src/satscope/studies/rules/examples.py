@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from satscope.errors import InputError
 from satscope.settings import unknown
 from satscope.studies.rules.conditions import MAX_CODES, Bools, Columns
+from satscope.studies.rules.headings import folded
 from satscope.tables.published.cells import meanings, read_times
 from satscope.tables.sheet import Sheet
 
@@ -34,10 +35,10 @@ class Examples:
 
 def examples_of(
     table: Sheet | pd.DataFrame,
-    label: str,
+    label: object,
     positive: object = None,
-    ignore: Collection[str] = (),
-    categorical: Collection[str] = (),
+    ignore: Collection[object] = (),
+    categorical: Collection[object] = (),
 ) -> Examples:
     """Names of columns and classes match in any letter case."""
     frame = _frame(table) if isinstance(table, Sheet) else table.rename(columns=str)
@@ -47,7 +48,7 @@ def examples_of(
     label, words = _named(label, names), [_named(name, names) for name in categorical]
     classes = pd.Series(categories(frame[label]), dtype=object)
     dropped = [label, *(_named(name, names) for name in ignore)]
-    labelled = ~(classes.isna() | classes.isin(_BLANKS)).to_numpy()
+    labelled = _labelled(classes)
     frame = frame.drop(columns=dropped)[labelled]
     if frame.empty:
         raise InputError(f"a rule needs rows with a value of '{label}', and another column")
@@ -84,11 +85,20 @@ def _frame(sheet: Sheet) -> pd.DataFrame:
     return frame.drop(columns="", errors="ignore")
 
 
-def _named(name: str, names: Sequence[str]) -> str:
-    found = [each for each in names if each.casefold() == name.strip().casefold()]
+def _named(given: object, names: Sequence[str]) -> str:
+    name = str(given)
+    found = [each for each in names if folded(each) == folded(name)]
     if not found:
         raise InputError(unknown("column", name, names))
     return name if name in found else found[0]
+
+
+def _labelled(classes: "pd.Series[Any]") -> Bools:
+    """As in any column, NA and the like are missing among numbers, and words among words."""
+    text = classes.fillna("").astype("str")
+    said = meanings(text) != ""
+    numeric = said.any() and text[said].str.fullmatch(_NUMBER).all()
+    return np.asarray(said if numeric else ~text.isin(_BLANKS))
 
 
 def _typed(sheet: Sheet, frame: pd.DataFrame, words: Collection[str]) -> pd.DataFrame:
@@ -96,6 +106,8 @@ def _typed(sheet: Sheet, frame: pd.DataFrame, words: Collection[str]) -> pd.Data
     typed, numeric = frame.mask(frame.isin(_BLANKS)), {}
     for name in (name for name in frame.columns if name not in words):
         cells = frame[name][meanings(frame[name]) != ""].str.normalize("NFKC")
+        if cells.str.endswith("%").all():
+            cells = cells.str.rstrip("% ")
         is_number = cells.str.fullmatch(_NUMBER)
         if len(cells) and is_number.all():
             numeric[name] = cells
@@ -125,7 +137,7 @@ def _are_measures(numerals: "pd.Series[str]") -> bool:
 
 def _labels(classes: list[str], label: str, positive: object) -> tuple[Bools, str]:
     """Of two classes, the default is the one that means yes, or else the later in order."""
-    spellings = {_folded(name): name for name in sorted(set(classes))}
+    spellings = {_class_key(name): name for name in sorted(set(classes))}
     if positive is None:
         if len(spellings) > 2:
             shown = ", ".join(list(spellings.values())[:_CLASSES_SHOWN])
@@ -133,11 +145,11 @@ def _labels(classes: list[str], label: str, positive: object) -> tuple[Bools, st
                 f"'{label}' has {len(spellings):,} classes ({shown}); name the positive one"
             )
         wanted = max(spellings, key=lambda name: (name in _YES, name))
-    elif (wanted := _folded(_text(positive))) not in spellings:
+    elif (wanted := _class_key(_text(positive))) not in spellings:
         raise InputError(unknown("class", str(positive), list(spellings.values())[:100]))
-    return np.array([_folded(name) == wanted for name in classes]), spellings[wanted]
+    return np.array([_class_key(name) == wanted for name in classes]), spellings[wanted]
 
 
-def _folded(name: str) -> str:
+def _class_key(name: str) -> str:
     whole, _, decimals = name.replace(",", ".").partition(".")
     return whole if whole.lstrip("-").isdigit() and not decimals.strip("0") else name.casefold()

@@ -19,6 +19,12 @@ _KICKS_A_START = 50
 _WORDS_A_CALL = 1 << 21  # the clock is read after about so many words of conditions times kicks
 
 
+def warm_up() -> None:
+    """Compile or load the kernels."""
+    row = packed(np.ones(1, np.bool_))
+    _kick(row.reshape(1, 1), row, row, 0, np.full((1, _PLACES), -1, np.int64), 0, 0)
+
+
 def local_search(
     problem: Problem, settings: DnfSettings, random: np.random.Generator, effort: Effort
 ) -> Dnf:

@@ -43,13 +43,17 @@ class Search:
 
     def guess(self) -> None:
         """Start from what heuristics find."""
-        problem, settings = self._problem, self._settings
+        problem, settings, effort = self._problem, self._settings, self._effort
+        kicking = settings.terms and settings.kicks and len(problem.holds)
         if not problem.penalty:
-            self._offer(greedy_cover(problem, settings.terms, self._effort))
-        if settings.terms and settings.kicks and self.score.cost and len(problem.holds):
-            from satscope.studies.rules.local import local_search
+            share = effort.half_the_time() if kicking else effort
+            self._offer(greedy_cover(problem, settings.terms, share))
+        if kicking and self.score.cost and not effort.late:
+            with effort.off_the_clock():
+                from satscope.studies.rules import local
 
-            self._offer(local_search(problem, settings, self._random, self._effort))
+                local.warm_up()
+            self._offer(local.local_search(problem, settings, self._random, effort))
 
     def run(self, last: int = LITERALS) -> None:
         """Search until the stages up to `last` are proved or the budget is spent."""
