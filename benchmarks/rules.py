@@ -83,7 +83,7 @@ def breast_cancer(shuffles: int) -> None:
     X, y = load_breast_cancer(return_X_y=True)
     heads = ["median accuracy", "mean accuracy", "median literals", "most literals", "a fit, s"]
     print_row(["classifier", "seed of the folds", *heads], header=True)
-    for model in (DnfClassifier(), DnfClassifier(smoothing=0)):
+    for model in (DnfClassifier(), DnfClassifier(penalty=1), DnfClassifier(smoothing=0)):
         for seed in range(shuffles):
             folds = StratifiedKFold(10, shuffle=True, random_state=seed)
             result = cross_validate(model, X, y, cv=folds, return_estimator=True)
@@ -128,7 +128,7 @@ def main() -> None:
     parser.add_argument("tables", type=Path)
     parser.add_argument("--z3", type=Path, metavar="PYTHON")
     parser.add_argument("--limit", type=float, default=300, help="seconds for each run of Z3")
-    parser.add_argument("--shuffles", type=int, default=5, help="of the breast-cancer folds")
+    parser.add_argument("--shuffles", type=int, default=10, help="of the breast-cancer folds")
     arguments = parser.parse_args()
     print_machine()
     exact_fits(arguments.tables)
