@@ -185,6 +185,7 @@ VERBS = "go,went\nwalk,walked\ntalk,talked\n"
         ("Verbs, March 2026\nstem,past\n" + VERBS, None),
         ("Source:,a grammar\nAll verbs\nDate:,today\n\nstem,past\n" + VERBS, None),
         ("Verbs,2026\n\n" + VERBS, False),
+        ("stem,past\n" + VERBS.replace("go", '"go\nout"'), None),
         ("stem,past\n\nwalk,walked\ntalk,talked\ngo,went\n", True),
         ("walk,walked\n\ntalk,talked\ngo,went\n", None),
         (VERBS.replace("\n", "\n\n", 1), False),

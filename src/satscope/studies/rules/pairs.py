@@ -68,7 +68,8 @@ def _header_row(sheet: Sheet, names: list[str]) -> int:
 
 def _title_rows(sheet: Sheet, header: bool | None) -> int:
     """How many rows at the top are a title that is as wide as the table."""
-    gaps = [below - above > 1 for above, below in pairwise(sheet.lines[:3])]
+    steps = zip(pairwise(sheet.lines[:3]), sheet.rows[1:3], strict=True)
+    gaps = [below - above > 1 + "".join(row).count("\n") for (above, below), row in steps]
     set_apart = header is not False and gaps == [True, False]
     count = 0
     for row in sheet.rows[: min(_TITLE_ROWS, len(sheet.rows) - 1)]:
