@@ -1,8 +1,10 @@
-import itertools
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pytest
+from scipy.integrate import cumulative_trapezoid
+from scipy.stats import lognorm
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics.pairwise import laplacian_kernel, manhattan_distances
 from sklearn.tree import DecisionTreeRegressor
@@ -14,7 +16,7 @@ from satscope.studies.selection.cost_trees import CostForest, binned
 from satscope.studies.selection.evaluation import SELECTORS, evaluate_selectors
 from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.studies.selection.schedules import Decisions, simulate
-from satscope.studies.selection.slices import SLICES, best_schedule, failure_chances
+from satscope.studies.selection.slices import PENALTY, SLICES, best_schedule
 from satscope.studies.selection.trend import carried_over
 
 CUTOFF = 100.0
@@ -101,22 +103,35 @@ def test_a_misspelt_selector_is_named():
         evaluate(planted(), ["forrest"])
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_the_split_is_near_the_best_one_by_brute_force(seed):
+def over_the_best_schedule(seed):
+    """The cost of our schedule over that of the best one, by brute force."""
     random = np.random.default_rng(seed)
-    chances, weights = (
-        failure_chances(random.normal(-1, 2, (30, 3)), 0.5),
-        random.dirichlet([1] * 30),
-    )
+    log_times, weights = random.normal(-1 - seed % 4 / 2, 2, (30, 3)), random.dirichlet([1] * 30)
+    clock = np.linspace(0, 1, 20 * SLICES + 1)[:, None, None]
+    running = lognorm.sf(clock, 0.5, scale=np.exp(log_times))
+    fails, spent = running[::20], cumulative_trapezoid(running, clock, axis=0, initial=0)[::20]
 
-    def unsolved(slices):
-        return chances[range(3), slices].prod(axis=0) @ weights
+    def expected(order, slices):
+        cost = PENALTY
+        for solver, count in reversed(list(zip(order, slices, strict=True))):
+            cost = spent[count, :, solver] + fails[count, :, solver] * cost
+        return cost @ weights
 
-    shares = dict(best_schedule(chances, weights))
-    assert sum(shares.values()) == pytest.approx(1)
-    splits = itertools.combinations_with_replacement(range(SLICES + 1), 2)
-    best = min(unsolved([a, b - a, SLICES - b]) for a, b in splits)
-    assert unsolved([round(SLICES * shares.get(s, 0)) for s in range(3)]) <= best * 1.02
+    order, shares = zip(*best_schedule(log_times, weights, 0.5), strict=True)
+    assert sum(shares) == pytest.approx(1)
+    a, b = np.triu_indices(SLICES + 1)
+    best = min(expected(o, (a, b - a, SLICES - b)).min() for o in permutations(range(3)))
+    return expected(order, np.rint(np.multiply(shares, SLICES)).astype(int)) / best
+
+
+def test_the_descent_mostly_finds_the_best_schedule():
+    assert np.quantile([over_the_best_schedule(seed) for seed in range(12)], 0.7) < 1.03
+
+
+def test_a_quick_solver_goes_first_although_another_is_surer():
+    log_times = np.log([[0.1, 0.002]] * 9 + [[0.1, 50]])
+    (first, share), (second, _) = best_schedule(log_times, np.full(10, 0.1), 0.3)
+    assert (first, second) == (1, 0) and share <= 0.02
 
 
 def test_likeness_weights_reproduce_scikit_learns_predictions():

@@ -7,7 +7,7 @@ import numpy as np
 from satscope.arrays import Floats
 from satscope.studies.likeness import Likeness, ranks
 from satscope.studies.selection.schedules import Schedule
-from satscope.studies.selection.slices import Chances, best_schedule, failure_chances
+from satscope.studies.selection.slices import best_schedule
 from satscope.studies.selection.trend import carried_over
 
 _SPREAD = 0.6  # of the log of a like formula's time, for each solver on its own
@@ -31,9 +31,8 @@ class Policy:
         times = self.log_times[solvable]
         sample = np.arange(0, len(times), -(-len(times) // _MAX_ROWS))
         background = np.bincount(sample, minlength=len(times)) / len(sample)
-        sampled = _chances(times[sample])
         if self.likeness is None:
-            return [best_schedule(sampled, _shared(background[sample]))] * len(features)
+            return [_best_for(times[sample], background[sample])] * len(features)
         training = self.likeness.known
         known = ranks(training, training[solvable]).astype(np.float64)
 
@@ -44,19 +43,14 @@ class Policy:
             others, alike = np.setdiff1d(order[: _MAX_ROWS // 10], sample), order[:_TREND_ROWS]
             carried = carried_over(known[alike], times[alike], point)
             trust = np.sqrt((1 - _BACKGROUND) * near[alike] + _BACKGROUND / len(times))
-            table = np.concatenate((sampled, _chances(np.vstack((times[others], carried)))), axis=2)
-            rest = np.concatenate(((1 - _TREND) * weights[others], _TREND * trust / trust.sum()))
-            parts = (1 - _TREND) * weights[sample], rest
-            return best_schedule(table, np.concatenate([*map(_shared, parts)]))
+            kept = np.concatenate((sample, others))
+            parts = (1 - _TREND) * weights[kept], _TREND * trust / trust.sum()
+            return _best_for(np.vstack((times[kept], carried)), np.concatenate(parts))
 
         rows = zip(self.likeness.weights(features), ranks(training, features), strict=True)
         return [schedule(weights[solvable], point) for weights, point in rows]
 
 
-def _chances(log_times: Floats) -> Chances:
-    return failure_chances(np.vstack([log_times + shift for shift in _HARDER]), _SPREAD)
-
-
-def _shared(weights: Floats) -> Floats:
-    """Each formula's weight, divided among its columns in `_chances`."""
-    return np.tile(weights, len(_HARDER)) / len(_HARDER)
+def _best_for(log_times: Floats, weights: Floats) -> Schedule:
+    shifted = np.vstack([log_times + shift for shift in _HARDER])
+    return best_schedule(shifted, np.tile(weights, len(_HARDER)) / len(_HARDER), _SPREAD)
