@@ -40,6 +40,14 @@ def test_a_name_stays_text_in_csv(tmp_path):
     assert (row["alpha"], float(row["dim_vig"])) == ("", FIVE["dim_vig"])
 
 
+def test_a_dash_is_standard_output_and_never_a_file(tmp_path):
+    (tmp_path / "a.cnf").write_text(PLAIN)
+    assert gbd_hash(PLAIN_FORMULA) in satscope("features", "a.cnf", "-o", "-", cwd=tmp_path).stdout
+    assert "p cnf" in satscope("generate", "pigeonhole", "--holes=2", "-o-", cwd=tmp_path).stdout
+    assert "give a file's name" in satscope("inspect", "a.cnf", "-o", "-", cwd=tmp_path).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["a.cnf"]
+
+
 def test_output_follows_its_suffix_and_never_replaces_a_formula(tmp_path):
     (tmp_path / "a.cnf").write_text(PLAIN)
     options = ["--details", "--config", "structure.fit_radius=2", "--output", "out.parquet"]

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from satscope.cli.output import none_for_a_dash
+
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
 
@@ -66,7 +68,7 @@ def _write(kind: str, parameters: dict[str, Any], output: Path | None) -> None:
     from satscope.formula.writer import write_dimacs
 
     recipe = Recipe.parse(kind, **parameters)
-    write_dimacs(recipe.build(), output or sys.stdout.buffer, [recipe.command])
+    write_dimacs(recipe.build(), none_for_a_dash(output) or sys.stdout.buffer, [recipe.command])
     sys.stdout.flush()
 
 

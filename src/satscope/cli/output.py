@@ -24,13 +24,23 @@ class Format(StrEnum):
     JSON = "json"
 
 
+def none_for_a_dash(output: Path | None) -> Path | None:
+    return None if output == Path("-") else output
+
+
 FormatOption = Annotated[
     Format | None,
     typer.Option("--format", help="Default: as the suffix of --output says, or else table."),
 ]
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", dir_okay=False, help="Save as .csv, .json, .parquet or text."),
+    typer.Option(
+        "--output",
+        "-o",
+        dir_okay=False,
+        callback=none_for_a_dash,
+        help="Save as .csv, .json, .parquet or text.",
+    ),
 ]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seed of what is random.")]
 
@@ -39,6 +49,8 @@ def check_output(output: Path | None) -> None:
     """Refuse, before any work, to write where a slip of the hand would destroy a formula."""
     from satscope.formula.files import is_formula_name
 
+    if output == Path("-"):
+        raise InputError("this cannot go to standard output; give a file's name in place of -")
     if output and any(is_formula_name(path.name) for path in (output, output.resolve())):
         raise InputError(f"{output}: that is a formula's name, and the output would replace it")
 
