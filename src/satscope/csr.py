@@ -45,6 +45,16 @@ def grouped(labels: Indices, groups: int) -> Rows:
 
 
 @kernel
+def row_holds(starts: Indices, items: Indices, row: int, item: int) -> bool:
+    """Whether a sorted row has `item`, by binary search."""
+    low, high = np.int64(starts[row]), np.int64(starts[row + 1])
+    while high - low > 1:
+        middle = (low + high) >> 1
+        low, high = (middle, high) if items[middle] <= item else (low, middle)
+    return bool(high > low and items[low] == item)
+
+
+@kernel
 def _transpose(starts: Indices, items: Indices, new_starts: Indices, new_items: Indices) -> None:
     """`new_starts` is zeroed and has one entry to spare, which lets it serve as the cursors.
 

@@ -173,13 +173,3 @@ def scramble(counter: int) -> int:
 def below(word: int, bound: int) -> int:
     """A uniform integer below `bound`, which is under 2**31, from the low 32 bits of `word`."""
     return ((word & 0xFFFFFFFF) * np.int64(bound)) >> 32  # type: ignore[return-value]
-
-
-@kernel
-def row_holds(starts: Any, items: Any, row: int, item: int) -> bool:
-    """Whether a sorted CSR row has `item`, by binary search."""
-    low, high = np.int64(starts[row]), np.int64(starts[row + 1])
-    while high - low > 1:
-        middle = (low + high) >> 1
-        low, high = (middle, high) if items[middle] <= item else (low, middle)
-    return bool(high > low and items[low] == item)

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.csr import Indices, Rows
+from satscope.csr import Indices, Rows, row_holds
 from satscope.formula.simplify import Index, IndexArrays
 from satscope.graphs.unions import row_sums, union_sizes
-from satscope.kernel import below, count_ones, kernel, prefetch, row_holds, scramble
+from satscope.kernel import below, count_ones, kernel, prefetch, scramble
 
 _SAMPLE = 64  # neighbours that stand in for a larger neighbourhood
 _SAMPLING_SHARE = 4  # what is not worth counting exactly gets this fraction of the budget

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.csr import Indices, Rows
-from satscope.kernel import below, kernel, prefetch, row_holds, scramble
+from satscope.csr import Indices, Rows, row_holds
+from satscope.kernel import below, kernel, prefetch, scramble
 
 _SEARCH_COST = 8  # a binary search, in list entries
 
