@@ -61,6 +61,26 @@ def test_a_schedule_pays_for_the_presolver_the_features_and_each_failed_slice():
     assert outcome.par(10).tolist() == [1, 10 + 40, 10 + 45 + 5, 1000, 10]
 
 
+def test_stopped_features_cost_the_patience_and_solve_nothing():
+    case = scenario([[5], [5], [np.inf]], np.zeros((3, 1)), [8], np.array([[0], [1], [1]], bool))
+    for patience, expected in ((3, [3 + 5, 3 + 5, 1000]), (8, [8 + 5, 8, 8])):
+        outcome = simulate(case, Decisions([[(0, 1)]] * 3, (0,), patience=patience))
+        assert outcome.par(10).tolist() == expected
+
+
+def test_auto_stops_features_that_outlast_the_cutoff_and_reads_none_of_them():
+    case = planted()
+    slow = np.arange(150) % 21 == 0
+    case.runs.seconds[slow], case.runs.solved[slow] = 20, True
+    case = replace(case, step_seconds=np.where(slow, 500, 0.1)[:, None])
+    auto = Auto(trees=20).fit(case)
+    decided = auto.decide(case.features, case.step_seconds)
+    assert simulate(case, decided).solved[slow].all()
+    assert not simulate(case, replace(decided, patience=np.inf)).solved[slow].any()
+    garbled = np.where(slow[:, None], case.features[::-1], case.features)
+    assert auto.decide(garbled, case.step_seconds) == decided
+
+
 def test_every_selector_finds_a_planted_pattern_on_any_number_of_threads():
     scores = evaluate(planted(), threads=2)
     assert list(scores.index) == [*SELECTORS, "single best", "virtual best"]
@@ -85,11 +105,11 @@ def test_auto_splits_the_time_where_features_say_nothing():
 def test_auto_buys_only_the_steps_that_pay_and_reads_no_others():
     case = planted(step_seconds=[0.1, 45])
     auto = Auto(trees=20).fit(case)
-    assert auto.steps_ == (0,)
+    assert auto.opening_.steps == (0,)
     blinded = case.features.copy()
     blinded[:, case.steps[1].columns] = np.nan
-    assert auto.decide(blinded) == auto.decide(case.features)
-    assert Auto().fit(planted(step_seconds=[99])).steps_ == ()
+    assert auto.decide(blinded, case.step_seconds) == auto.decide(case.features, case.step_seconds)
+    assert Auto().fit(planted(step_seconds=[99])).opening_.steps == ()
 
 
 @pytest.mark.parametrize("times", [[[1]] * 5, [[np.inf] * 2] * 5, [[1, 2]] * 5, [[0, 0]] * 2])

@@ -14,6 +14,7 @@ from satscope import (
     train_selector,
     write_dimacs,
 )
+from satscope.features import extract
 from satscope.studies.model_file import load_model
 from satscope.studies.selection.model import Model
 from satscope.tables.parquet import write_table
@@ -62,6 +63,24 @@ def test_a_model_picks_the_solver_for_an_unseen_formula(model, tmp_path):
     )
     assert [line.split(":")[0] for line in log] == ["schedule", "mine", "schedule", "asat"]
     assert load_model(model, {"portfolio": Model.built}).header.solvers == ["asat", "mine"]
+
+
+def test_features_are_stopped_within_the_time_limit(model, monkeypatch):
+    formula, log = random_formula(50), []
+    quick = extract.measure
+
+    def endless(measured, groups, settings):
+        while measured is formula:
+            pass
+        return quick(measured, groups, settings)
+
+    monkeypatch.setattr(extract, "measure", endless)
+    header = load_model(model, {"portfolio": Model.built}).header
+    assert np.isnan(header.measure(formula, log.append, 0.05)).all()
+    assert not np.isnan(header.measure(random_formula(1), log.append, 5)).all()
+    solve(formula, model, seconds=1, log=log.append)
+    assert [line.split(":")[0] for line in log].count("features") == 2
+    assert solve(formula, model, seconds=0).status == "unknown"
 
 
 def test_a_bad_model_is_never_printed_and_another_solver_takes_over(model, tmp_path):

@@ -64,11 +64,11 @@ def test_values_typed_as_text_are_the_same_values():
 def test_each_parameter_changes_ergos_search():
     formula, counts = generate("pigeonhole", holes=7), set()
     changes = [{}, {"var-decay": 0.8}, {"cla-decay": 0.9}, {"rfirst": 7}, {"luby": False}]
-    for change in [*changes, {"luby": False, "rinc": 5}]:
+    for change in [*changes, {"rinc": 5}, {"luby": False, "rinc": 5}]:
         with loaded("ergo", formula, minisat.ergo_options(change)) as solver:
             assert not solver.solve()
             counts.add(solver.accum_stats()["conflicts"])
-    assert len(counts) == 6
+    assert len(counts) == 7
 
 
 @pytest.mark.parametrize("line", [None, pytest.param(minisat.COMMAND, marks=needs_minisat)])
@@ -161,6 +161,7 @@ def test_our_model_never_averages_two_good_settings_into_a_bad_one():
     tuner = fitting.fit_tuner(groups, costs, USUAL, Settings())
     *ours, last = tuner.choose(matrix(new, USUAL.feature_sets))
     assert set(ours) <= {SPACE.grid[low], SPACE.grid[high]} and last == SPACE.grid[other]
+    assert tuner.choose(np.nan * matrix(new[-1:], USUAL.feature_sets)) == [SPACE.grid[tuner.fixed]]
     by_instance = {m.instance: row for group, row in zip(groups, costs, strict=True) for m in group}
     training = [member for group in groups for member in group]
     theirs = fitting.paper_choices(training, by_instance, new, SPACE, 0)

@@ -18,6 +18,13 @@ LAST_RESORTS = ("kissat", "cadical")
 FOREVER = 1e7
 
 
+def whole_machine(cpu_seconds: float, wall_seconds: float = FOREVER) -> RunLimits:
+    memory = psutil.virtual_memory().total >> 20
+    return RunLimits(
+        cpu_seconds=max(cpu_seconds, 1e-9), wall_seconds=wall_seconds, memory_mb=memory
+    )
+
+
 def take_turns(
     formula: Formula,
     planned: Iterable[Turn],
@@ -33,9 +40,7 @@ def take_turns(
             return None
         if name in failed or allowed <= 0:
             continue
-        memory = psutil.virtual_memory().total >> 20
-        limits = RunLimits(cpu_seconds=min(allowed, left), wall_seconds=left, memory_mb=memory)
-        run = run_solver(formula, solvers[name], limits)
+        run = run_solver(formula, solvers[name], whole_machine(min(allowed, left), left))
         remark = f"; {run.message}" if run.message else ""
         log(f"{name}: {run.status} after {run.cpu_seconds:.2f} s{remark}")
         if run.status == "unsat" or run.model is not None:

@@ -3,18 +3,21 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, ValidationError
 
 from satscope import __version__
+from satscope.arrays import Floats
 from satscope.atomic import replacing
 from satscope.errors import InputError
 from satscope.features.settings import FeatureSettings
 from satscope.formula.cnf import Formula
+from satscope.solvers.limited import run_function
+from satscope.solvers.turns import FOREVER, Log, whole_machine
 from satscope.tables.schema import FORMAT_VERSION
 
 MAX_BYTES = 4 << 30
@@ -35,15 +38,22 @@ class ModelHeader(Stamp):
     features: list[str]
     settings: FeatureSettings
 
-    def measure(self, formula: Formula, log: Callable[[str], None]) -> NDArray[np.float64]:
-        """The model's features of a formula, as a matrix of one row."""
-        from satscope.features.extract import measure
+    def measure(self, formula: Formula, log: Log, seconds: float = FOREVER) -> Floats:
+        """The model's features as a matrix of one row; all unknown if they outlast `seconds`."""
+        from satscope.features.extract import measure, sample_formula
         from satscope.features.groups import groups_of
 
         groups = [group for group in groups_of(["all"]) if group.name in self.groups]
         if {group.name: group.version for group in groups} != self.groups:
             log("the model was trained on other versions of the features; train it again")
-        values = measure(formula, groups, self.settings)
+        work = partial(measure, groups=groups, settings=self.settings)
+        if not groups or seconds >= FOREVER:
+            values = work(formula)
+        else:
+            work(sample_formula())  # compiling does not count
+            ending = run_function(lambda: partial(work, formula), whole_machine(seconds))
+            if not (values := ending.result or {}):
+                log(f"features: stopped after {ending.cpu_seconds:.2f} s")
         return np.array([[values.get(name) for name in self.features]], np.float64)
 
 

@@ -3,20 +3,18 @@
 from typing import Self
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr
+from scipy.special import log_ndtr
 from sklearn import config_context
 from sklearn.base import BaseEstimator
 from sklearn.tree import DecisionTreeRegressor
 
 from satscope.arrays import Floats
 from satscope.studies.likeness import Likeness, ranks
+from satscope.studies.selection.opening import Opening
 from satscope.studies.selection.policy import Policy
 from satscope.studies.selection.scenario import Outcome, Scenario
 from satscope.studies.selection.schedules import Decisions
-from satscope.studies.selection.scoring import single_best, virtual_best
 
-_FIRST_PRICE, _FURTHER_PRICE = 0.5, 0.02  # the share of the gap that a feature step may cost
-_PRESOLVE_SHARES = (0.001, 0.003, 0.01, 0.03, 0.1)
 _QUICK = 1 / 300  # times below this share of the cutoff are all alike
 _POOLING = 0.15  # how far a run's time is drawn towards what the other solvers' times predict
 _LEAF_ROWS = 2000  # a leaf's least size grows by one for each this many formulas
@@ -28,17 +26,17 @@ class Auto(BaseEstimator):  # type: ignore[misc]
         self.seed = seed
 
     def fit(self, scenario: Scenario) -> Self:
-        self.steps_ = _steps_that_pay(scenario)
-        self.columns_ = scenario.columns(self.steps_)
-        self.presolver_ = _presolver(scenario, self.steps_)
+        self.opening_ = Opening.learnt(scenario)
+        self.columns_ = scenario.columns(self.opening_.steps)
         features = scenario.features[:, self.columns_]
         likeness = self._forest(features, scenario.runs) if self.columns_ else None
         self.policy_ = Policy(likeness, _pooled_log_times(scenario.runs))
         return self
 
-    def decide(self, features: Floats) -> Decisions:
-        schedules = self.policy_.schedules(features[:, self.columns_])
-        return Decisions(schedules, self.steps_, self.presolver_)
+    def decide(self, features: Floats, step_seconds: Floats) -> Decisions:
+        stopped = step_seconds[:, list(self.opening_.steps)].sum(axis=1) > self.opening_.patience
+        known = np.where(stopped[:, None], np.nan, features[:, self.columns_])
+        return Decisions(self.policy_.schedules(known), **vars(self.opening_))
 
     def _forest(self, features: Floats, runs: Outcome) -> Likeness:
         """Randomised trees that split by how solvers differ, in log time or in PAR-10 by turns."""
@@ -58,43 +56,6 @@ class Auto(BaseEstimator):  # type: ignore[misc]
                 )
             ]
         return Likeness.grown(features, trees)
-
-
-def _steps_that_pay(scenario: Scenario) -> tuple[int, ...]:
-    """Add the cheapest step while its price is a small part of what selection could gain."""
-    runs, best = scenario.runs, virtual_best(scenario.runs)
-    gap = runs.of(single_best(runs)).par(10).mean() - best.par(10).mean()
-
-    def price(steps: tuple[int, ...]) -> float:
-        """The PAR-10 that waiting for `steps` costs the virtual best, with its times blurred."""
-        delay = scenario.step_seconds[:, list(steps)].sum(axis=1)
-        left = np.maximum(runs.cutoff - delay, 1e-9)
-        kept = ndtr(np.log(left / np.maximum(best.seconds, 1e-9)))
-        return float(np.mean(best.solved * (delay * kept + 10 * runs.cutoff * (1 - kept))))
-
-    bought: tuple[int, ...] = ()
-    while offers := [
-        scenario.with_requirements((*bought, at))
-        for at, step in enumerate(scenario.steps)
-        if step.columns and at not in bought
-    ]:
-        cheapest = min(offers, key=price)
-        if price(cheapest) - price(bought) >= gap * (_FURTHER_PRICE if bought else _FIRST_PRICE):
-            break
-        bought = cheapest
-    return bought
-
-
-def _presolver(scenario: Scenario, steps: tuple[int, ...]) -> tuple[int, float] | None:
-    """A short run before the features, if it would save even a perfect selector time."""
-    runs = scenario.runs
-    later = virtual_best(runs).delayed(scenario.step_seconds[:, list(steps)].sum(axis=1))
-    scores: dict[tuple[int, float] | None, float] = {None: later.par(10).mean()}
-    for seconds in (share * runs.cutoff for share in _PRESOLVE_SHARES):
-        waited = later.delayed(np.asarray(seconds)).par(10)[:, None]
-        means = np.where(runs.solved & (runs.seconds <= seconds), runs.seconds, waited).mean(axis=0)
-        scores[int(means.argmin()), seconds] = means.min()
-    return min(scores, key=scores.__getitem__)
 
 
 def _pooled_log_times(runs: Outcome) -> Floats:

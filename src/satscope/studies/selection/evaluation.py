@@ -30,7 +30,7 @@ class Strategy(Protocol):
 
     def fit(self, scenario: Scenario) -> Self: ...
 
-    def decide(self, features: Floats) -> Decisions: ...
+    def decide(self, features: Floats, step_seconds: Floats) -> Decisions: ...
 
 
 class OnePick(BaseEstimator):  # type: ignore[misc]
@@ -49,7 +49,7 @@ class OnePick(BaseEstimator):  # type: ignore[misc]
         )
         return self
 
-    def decide(self, features: Floats) -> Decisions:
+    def decide(self, features: Floats, step_seconds: Floats) -> Decisions:
         picks = self.selector_.predict(features[:, self.columns_])
         return Decisions([[(pick, 1.0)] for pick in picks], self.steps_)
 
@@ -116,7 +116,7 @@ def _held_out(
         name, (repetition, test) = job
         fitted, tested = clone(strategies[name]).fit(scenario.rows(~test)), scenario.rows(test)
         found, outcome = (
-            simulate(tested, fitted.decide(tested.features)),
+            simulate(tested, fitted.decide(tested.features, tested.step_seconds)),
             outcomes[name][repetition],
         )
         outcome.seconds[test], outcome.solved[test] = found.seconds, found.solved

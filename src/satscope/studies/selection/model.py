@@ -17,6 +17,7 @@ class Header(ModelHeader):
     complete: list[str]  # the solvers that can answer UNSAT, the best in training first
     cutoff: float = Field(gt=0, le=1e7)
     presolver: tuple[str, float] | None
+    patience: float = Field(gt=0, le=1e7)  # the seconds after which the features are stopped
 
 
 @dataclass(frozen=True)

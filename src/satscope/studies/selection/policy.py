@@ -14,6 +14,7 @@ _SPREAD = 0.6  # of the log of a like formula's time, for each solver on its own
 # A like formula may also be harder for all solvers at once, and only hard ones get lost.
 _HARDER = (0, 1.2)
 _BACKGROUND = 0.1  # the weight of all formulas alike, which leans towards the single best
+_PEERS = 3  # without any feature, all formulas together weigh as much as so many that had none
 _MAX_ROWS = 1000
 _TREND, _TREND_ROWS = 0.3, 60  # the weight of the trend among the most alike, and their number
 
@@ -47,8 +48,16 @@ class Policy:
             parts = (1 - _TREND) * weights[kept], _TREND * trust / trust.sum()
             return _best_for(np.vstack((times[kept], carried)), np.concatenate(parts))
 
-        rows = zip(self.likeness.weights(features), ranks(training, features), strict=True)
-        return [schedule(weights[solvable], point) for weights, point in rows]
+        def without_features() -> Schedule:
+            peers = np.flatnonzero(np.isnan(training[solvable]).all(axis=1))[: _MAX_ROWS // 10]
+            weights = np.concatenate((_PEERS * background[sample], np.ones(len(peers))))
+            return _best_for(times[np.concatenate((sample, peers))], weights / weights.sum())
+
+        likes, points = self.likeness.weights(features), ranks(training, features)
+        return [
+            without_features() if np.isnan(row).all() else schedule(weights[solvable], point)
+            for row, weights, point in zip(features, likes, points, strict=True)
+        ]
 
 
 def _best_for(log_times: Floats, weights: Floats) -> Schedule:

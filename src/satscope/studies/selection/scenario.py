@@ -74,6 +74,9 @@ class Scenario:
     def columns(self, steps: Iterable[int]) -> list[int]:
         return sorted({column for step in steps for column in self.steps[step].columns})
 
+    def seconds(self, steps: Iterable[int]) -> Floats:
+        return np.asarray(self.step_seconds[:, list(steps)].sum(axis=1))
+
     @property
     def default_steps(self) -> tuple[int, ...]:
         return self.with_requirements(at for at, step in enumerate(self.steps) if step.default)
@@ -81,4 +84,4 @@ class Scenario:
     @property
     def costs(self) -> Floats:
         """The seconds that each row's default steps take."""
-        return np.asarray(self.step_seconds[:, list(self.default_steps)].sum(axis=1))
+        return self.seconds(self.default_steps)

@@ -12,11 +12,15 @@ Schedule = Sequence[tuple[int, float]]  # solvers in turn, each with its share o
 
 @dataclass(frozen=True)
 class Decisions:
-    """Run the `presolver` for some seconds, compute the `steps`, and follow a row's schedule."""
+    """Run the `presolver` for some seconds, compute the `steps`, and follow a row's schedule.
+
+    Steps that are not all done within `patience` seconds are stopped, and yield no feature.
+    """
 
     schedules: Sequence[Schedule]
     steps: tuple[int, ...] = ()
     presolver: tuple[int, float] | None = None
+    patience: float = np.inf
 
 
 def simulate(scenario: Scenario, decisions: Decisions) -> Outcome:
@@ -28,9 +32,12 @@ def simulate(scenario: Scenario, decisions: Decisions) -> Outcome:
         solver, seconds = decisions.presolver
         finish = np.where(needed[:, solver] <= seconds, needed[:, solver], np.inf)
         clock += seconds
+    stop = clock + decisions.patience
     for step in decisions.steps:
         clock += scenario.step_seconds[:, step]
-        finish = np.where(scenario.presolved[:, step], np.minimum(finish, clock), finish)
+        answered = scenario.presolved[:, step] & (clock <= stop)
+        finish = np.where(answered, np.minimum(finish, clock), finish)
+    clock = np.minimum(clock, stop)
     for row, schedule in enumerate(decisions.schedules):
         now, left = clock[row], runs.cutoff - clock[row]
         for solver, share in schedule:

@@ -48,8 +48,9 @@ def _turns(
         yield header.presolver
     columns = [header.solvers.index(name) for name in usable]
     policy = replace(model.policy, log_times=model.policy.log_times[:, columns])
-    (schedule,) = policy.schedules(header.measure(formula, log))
     horizon = min(seconds, header.cutoff)
+    patience = header.patience * horizon / header.cutoff
+    (schedule,) = policy.schedules(header.measure(formula, log, patience))
     left = max(horizon - (time.monotonic() - start), horizon / 2)
     turns = [(usable[solver], share * left) for solver, share in schedule]
     log("schedule: " + ", ".join(f"{name} {allowed:.3g} s" for name, allowed in turns))

@@ -31,14 +31,16 @@ def train_portfolio(
         raise InputError("there is nothing to learn from: no sound solver solved a formula")
     scenario = contest.stepwise()
     auto = Auto(seed=seed).fit(scenario)
-    bought = {scenario.steps[step].name for step in auto.steps_}
+    opening = auto.opening_
+    bought = {scenario.steps[step].name for step in opening.steps}
     ranked = [scenario.solvers[at] for at in scenario.runs.par(10).mean(axis=0).argsort()]
     refuters = set(runs.loc[runs["status"] == "unsat", "solver"])
     header = Header(
         solvers=list(scenario.solvers),
         complete=[name for name in ranked if name in refuters],
         cutoff=scenario.runs.cutoff,
-        presolver=auto.presolver_ and (scenario.solvers[auto.presolver_[0]], auto.presolver_[1]),
+        presolver=(first := opening.presolver) and (scenario.solvers[first[0]], first[1]),
+        patience=opening.patience,
         groups={group.name: group.version for group in groups_of(["all"]) if group.name in bought},
         features=[scenario.feature_names[column] for column in auto.columns_],
         settings=settings,

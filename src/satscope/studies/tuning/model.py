@@ -44,10 +44,11 @@ class Tuner:
         return int(np.argmin(self.costs.mean(axis=0)))
 
     def choose(self, features: Floats) -> list[Setting]:
+        """A formula without any feature gets the fixed setting."""
         choices = []
-        for shares in self.likeness.leaf_shares(features):
+        for shares, row in zip(self.likeness.leaf_shares(features), features, strict=True):
             predicted = sharpened(np.bincount(self.races, shares, len(self.costs))) @ self.costs
-            predicted[self.fixed] -= _WORTH_IT
+            predicted[self.fixed] -= np.inf if np.isnan(row).all() else _WORTH_IT
             choices.append(self.space.grid[int(np.argmin(predicted))])
         return choices
 

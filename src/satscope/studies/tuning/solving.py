@@ -26,7 +26,7 @@ def solve_tuned(
     if line is not None and "{flags}" not in line.split():
         raise InputError(f"--solver {name}: add the word {{flags}}, as in '{minisat.COMMAND}'")
     tunable = Tunable.parse(tuner.space, line)
-    (setting,) = tuner.choose(header.measure(formula, log))
+    (setting,) = tuner.choose(header.measure(formula, log, seconds / 2))
     log(f"setting: {shlex.join(tuner.space.flags(setting))}")
     return take_turns(
         formula, [(name, seconds)], {name: tunable.configured(setting)}, deadline, log
