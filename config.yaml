@@ -194,8 +194,10 @@ tuning:
   hold_out: 0.3
   # The features of our model. `satscope tune` computes them for each formula, so keep them cheap.
   feature_sets: [satzilla-base]
-  # A run's budget. Raise it if the page says that held-out runs gave no answer.
+  # A run's budget in training, and on a held-out formula (null: the same). Raise the second if the
+  # page says that held-out runs gave no answer.
   conflicts: 300000
+  test_conflicts: null
   # Backstops for one run, and for preprocessing one formula.
   cpu_seconds: 600
   memory_mb: 8000

@@ -84,11 +84,13 @@ def test_another_solver_is_tuned_on_own_instances_and_nothing_runs_twice(tmp_pat
         },
         "grid": False,
         "conflicts": 60,
+        "test_conflicts": 70,
     }
     log = run(tmp_path, "tuning_tables", instances="own", tuning=tuning)
     assert "1 instance(s) could not be used" in log and "bad.cnf: line 2" in log
     first = table(tmp_path, "tuning_runs")
-    assert "censored" in set(first["status"]) and first["conflicts"].max() == 60
+    assert "censored" in set(first["status"]) and (first["conflicts"] <= first["budget"]).all()
+    assert first.groupby(first["purpose"] == "test")["budget"].max().tolist() == [60, 70]
     assert set(table(tmp_path, "tuning_choices")["instance"]) == {"3.cnf"}
     log = run(tmp_path, "tuning_tables", instances="own", tuning=tuning | {"cap": 3})
     assert "tuning: computed 0 of" in log

@@ -34,9 +34,10 @@ class Log:
         return attempt
 
     def each(self, purpose: str, member: Member, settings: Iterable[Setting], seeds: int) -> None:
+        budget = (member.split == "test" and self.section.test_conflicts) or self.section.conflicts
         for setting in dict.fromkeys(settings):
             for seed in range(seeds):
-                self.run(purpose, member.instance, setting, seed, self.section.conflicts)
+                self.run(purpose, member.instance, setting, seed, budget)
 
     def found(self) -> Found:
         return {"runs": self.rows, "computed": [{"runs": self.bench.computed}]}

@@ -73,7 +73,7 @@ def _findings(summary: pd.DataFrame, ratios: pd.DataFrame) -> Iterator[Finding]:
         )
     if censored := int(totals["censored"].reindex(["default", *_PREDICTING]).sum()):
         headline = f"{count(censored, 'held-out run')} gave no answer."
-        detail = "They count as the budget, which understates their cost. Raise tuning.conflicts."
+        detail = "They count as the budget, which is too little. Raise tuning.test_conflicts."
         yield Finding(headline, detail, "caveat")
 
 

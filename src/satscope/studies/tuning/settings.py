@@ -23,6 +23,7 @@ class TuningSettings(Section):
     hold_out: float = Field(0.3, ge=0, lt=1)
     feature_sets: SetNames = ("satzilla-base",)
     conflicts: Annotated[Count, Field(ge=1)] = 300_000
+    test_conflicts: Annotated[Count, Field(ge=1)] | None = None
     cpu_seconds: float = Field(600, gt=0, le=1e7)
     memory_mb: int = Field(8000, ge=1)
     seeds: int = Field(2, ge=1, le=1000)
