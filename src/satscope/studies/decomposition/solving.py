@@ -15,7 +15,6 @@ from satscope.studies.decomposition.loop import run_loop
 from satscope.studies.decomposition.settings import LoopSettings
 
 VERSION = 1  # raise it whenever the values change
-_FOREVER = 1e7
 
 
 @dataclass(frozen=True)
@@ -109,16 +108,14 @@ def with_phases(formula: Formula, phases: Assignment) -> Formula:
 
 def complete(formula: Formula, found: Decomposition, seconds: float) -> Decomposition:
     """Run CaDiCaL from `found`'s values, which stay unless it finds a model within `seconds`."""
-    import psutil
-
     from satscope.solvers.builtin import BUILTIN
     from satscope.solvers.runs import run_solver
-    from satscope.solvers.settings import RunLimits
+    from satscope.solvers.turns import FOREVER, whole_machine
 
     if found.status == "sat":
         return replace(found, cdcl_seconds=0.0, conflicts=0)
-    allowed, memory = min(seconds, _FOREVER), psutil.virtual_memory().total >> 20
-    limits = RunLimits(cpu_seconds=allowed, wall_seconds=allowed, memory_mb=memory)
+    allowed = min(seconds, FOREVER)
+    limits = whole_machine(allowed, allowed)
     run = run_solver(with_phases(formula, found.values), BUILTIN["cadical"], limits)
     ended = replace(
         found,

@@ -1,6 +1,7 @@
 """What `auto` learns: plain arrays that turn a formula's features into a schedule."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -48,6 +49,7 @@ class Policy:
             parts = (1 - _TREND) * weights[kept], _TREND * trust / trust.sum()
             return _best_for(np.vstack((times[kept], carried)), np.concatenate(parts))
 
+        @cache
         def without_features() -> Schedule:
             peers = np.flatnonzero(np.isnan(training[solvable]).all(axis=1))[: _MAX_ROWS // 10]
             weights = np.concatenate((_PEERS * background[sample], np.ones(len(peers))))
