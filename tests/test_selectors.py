@@ -14,6 +14,7 @@ from satscope.studies.likeness import Likeness, ranks
 from satscope.studies.selection.auto import Auto
 from satscope.studies.selection.cost_trees import CostForest, binned
 from satscope.studies.selection.evaluation import SELECTORS, evaluate_selectors
+from satscope.studies.selection.policy import Policy
 from satscope.studies.selection.scenario import Outcome, Scenario, Step
 from satscope.studies.selection.schedules import Decisions, simulate
 from satscope.studies.selection.slices import PENALTY, SLICES, best_schedule
@@ -79,6 +80,26 @@ def test_auto_stops_features_that_outlast_the_cutoff_and_reads_none_of_them():
     assert not simulate(case, replace(decided, patience=np.inf)).solved[slow].any()
     garbled = np.where(slow[:, None], case.features[::-1], case.features)
     assert auto.decide(garbled, case.step_seconds) == decided
+
+
+def test_auto_keeps_the_features_of_steps_that_finished_before_the_stop():
+    case = planted(step_seconds=[0.1, 0.01])
+    auto = Auto(trees=20).fit(case)
+    assert auto.opening_.steps == (1, 0)
+    garbled = case.features.copy()
+    garbled[:, case.steps[0].columns] = 0
+    late = np.tile([500, 0.01], (150, 1))
+    assert auto.decide(garbled, late) == auto.decide(case.features, late)
+    assert len({tuple(schedule) for schedule in auto.decide(garbled, late).schedules}) > 1
+
+
+def test_a_schedule_is_planned_for_the_time_that_is_left():
+    """The first solver solves all in a tenth of the cutoff; the second, half of them at once."""
+    times = np.log([[0.1, 0.001], [0.1, 50]] * 10)
+    plenty, little = Policy(None, times).schedules(np.empty((2, 0)), np.array([1, 0.01]))
+    assert dict(plenty)[0] > 0.9
+    assert little[0][0] == 1
+    assert little[0][1] > 0.5
 
 
 def test_every_selector_finds_a_planted_pattern_on_any_number_of_threads():

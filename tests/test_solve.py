@@ -14,7 +14,8 @@ from satscope import (
     train_selector,
     write_dimacs,
 )
-from satscope.features import extract
+from satscope.features.group import Group
+from satscope.features.groups import groups_of
 from satscope.studies.model_file import load_model
 from satscope.studies.selection.model import Model
 from satscope.tables.parquet import write_table
@@ -65,19 +66,26 @@ def test_a_model_picks_the_solver_for_an_unseen_formula(model, tmp_path):
     assert load_model(model, {"portfolio": Model.built}).header.solvers == ["asat", "mine"]
 
 
-def test_features_are_stopped_within_the_time_limit(model, monkeypatch):
+def test_features_are_stopped_within_the_time_limit_and_finished_groups_count(model, monkeypatch):
     formula, log = random_formula(50), []
-    quick = extract.measure
-
-    def endless(measured, groups, settings):
-        while measured is formula:
-            pass
-        return quick(measured, groups, settings)
-
-    monkeypatch.setattr(extract, "measure", endless)
     header = load_model(model, {"portfolio": Model.built}).header
-    assert np.isnan(header.measure(formula, log.append, 0.05)).all()
-    assert not np.isnan(header.measure(random_formula(1), log.append, 5)).all()
+    whole, done = header.measure(formula, log.append, 5)
+    assert done
+    assert np.array_equal(whole, header.measure(formula, log.append)[0], equal_nan=True)
+    quick, (*_, last) = Group.measure, header.groups
+    (lost,) = (group.features for group in groups_of(["all"]) if group.name == last)
+
+    def endless(group, subject):
+        while group.name == last and vars(subject).get("formula") is formula:
+            pass
+        return quick(group, subject)
+
+    monkeypatch.setattr(Group, "measure", endless)
+    part, done = header.measure(formula, log.append, 0.2)
+    expected = np.where(np.isin(header.features, lost), np.nan, whole)
+    assert not done
+    assert not np.isnan(part).all()
+    assert np.array_equal(part, expected, equal_nan=True)
     solve(formula, model, seconds=1, log=log.append)
     assert [line.split(":")[0] for line in log].count("features") == 2
     assert solve(formula, model, seconds=0).status == "unknown"

@@ -22,5 +22,5 @@ class Tuned:
 def tune(source: Formula | FilePath, model: FilePath) -> Tuned:
     """The setting that a `model` of the target `tuning` predicts to be best for a formula."""
     tuner = load_model(Path(model), {"tuning": Tuner.built})
-    (setting,) = tuner.choose(tuner.header.measure(as_formula(source), say))
+    (setting,) = tuner.choose(tuner.header.measure(as_formula(source), say)[0])
     return Tuned(tuner.space.named(setting), tuner.space.flags(setting))

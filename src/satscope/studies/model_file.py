@@ -3,7 +3,7 @@
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
-from functools import partial
+from multiprocessing.sharedctypes import RawArray
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,23 +38,36 @@ class ModelHeader(Stamp):
     features: list[str]
     settings: FeatureSettings
 
-    def measure(self, formula: Formula, log: Log, seconds: float = FOREVER) -> Floats:
-        """The model's features as a matrix of one row; all unknown if they outlast `seconds`."""
+    def measure(self, formula: Formula, log: Log, seconds: float = FOREVER) -> tuple[Floats, bool]:
+        """The model's features as a matrix of one row, and whether they were all done in time.
+
+        The groups run in their order here. Those not done after `seconds` stay unknown.
+        """
         from satscope.features.extract import measure, sample_formula
         from satscope.features.groups import groups_of
+        from satscope.features.subject import Subject, Values
 
-        groups = [group for group in groups_of(["all"]) if group.name in self.groups]
+        ours = {group.name: group for group in groups_of(["all"])}
+        groups = [ours[name] for name in self.groups if name in ours]
         if {group.name: group.version for group in groups} != self.groups:
             log("the model was trained on other versions of the features; train it again")
-        work = partial(measure, groups=groups, settings=self.settings)
+        row = np.frombuffer(RawArray("d", len(self.features)))  # a fork writes to it
+        row[:] = np.nan
+
+        def fill() -> bool:
+            subject, values = Subject(formula, self.settings), Values()
+            for group in groups:
+                values |= group.measure(subject)
+                row[:] = [values.get(name) for name in self.features]
+            return True
+
         if not groups or seconds >= FOREVER:
-            values = work(formula)
-        else:
-            work(sample_formula())  # compiling does not count
-            ending = run_function(lambda: partial(work, formula), whole_machine(seconds))
-            if not (values := ending.result or {}):
-                log(f"features: stopped after {ending.cpu_seconds:.2f} s")
-        return np.array([[values.get(name) for name in self.features]], np.float64)
+            return row[None], fill()
+        measure(sample_formula(), groups, self.settings)  # compiling does not count
+        ending = run_function(lambda: fill, whole_machine(seconds))
+        if not ending.result:
+            log(f"features: stopped after {ending.cpu_seconds:.2f} s")
+        return row[None], bool(ending.result)
 
 
 def save_model(path: Path, header: ModelHeader, arrays: Arrays) -> None:

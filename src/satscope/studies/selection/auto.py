@@ -27,6 +27,7 @@ class Auto(BaseEstimator):  # type: ignore[misc]
 
     def fit(self, scenario: Scenario) -> Self:
         self.opening_ = Opening.learnt(scenario)
+        self.cutoff_, self.sources_ = scenario.runs.cutoff, scenario.sources(self.opening_.steps)
         self.columns_ = scenario.columns(self.opening_.steps)
         features = scenario.features[:, self.columns_]
         likeness = self._forest(features, scenario.runs) if self.columns_ else None
@@ -34,9 +35,14 @@ class Auto(BaseEstimator):  # type: ignore[misc]
         return self
 
     def decide(self, features: Floats, step_seconds: Floats) -> Decisions:
-        stopped = step_seconds[:, list(self.opening_.steps)].sum(axis=1) > self.opening_.patience
-        known = np.where(stopped[:, None], np.nan, features[:, self.columns_])
-        return Decisions(self.policy_.schedules(known), **vars(self.opening_))
+        opening = self.opening_
+        ends = np.cumsum(step_seconds[:, list(opening.steps)], axis=1)
+        ready = ends[:, self.sources_] <= opening.patience
+        used = ends.max(axis=1, initial=0).clip(max=opening.patience)
+        used += opening.presolver[1] if opening.presolver else 0
+        known = np.where(ready, features[:, self.columns_], np.nan)
+        schedules = self.policy_.schedules(known, 1 - used / self.cutoff_)
+        return Decisions(schedules, **vars(opening))
 
     def _forest(self, features: Floats, runs: Outcome) -> Likeness:
         """Randomised trees that split by how solvers differ, in log time or in PAR-10 by turns."""

@@ -26,8 +26,8 @@ class Opening:
         runs, best = scenario.runs, virtual_best(scenario.runs)
         gap = runs.of(single_best(runs)).par(10).mean() - best.par(10).mean()
         steps = _steps_that_pay(scenario, best, gap)
-        delay = scenario.seconds(steps)
-        return cls(steps, _presolver(runs, best.delayed(delay)), _patience(runs, best, delay))
+        presolver = _presolver(runs, best.delayed(scenario.seconds(steps)))
+        return cls(steps, presolver, _patience(scenario, best, steps))
 
 
 def _price(best: Outcome, delay: Floats) -> float:
@@ -38,14 +38,17 @@ def _price(best: Outcome, delay: Floats) -> float:
 
 
 def _steps_that_pay(scenario: Scenario, best: Outcome, gap: float) -> tuple[int, ...]:
-    """Add the cheapest step while its price is a small part of what selection could gain."""
+    """Add the cheapest step while its price is a small part of what selection could gain.
+
+    They are in that order, so stopping early loses the dearest.
+    """
 
     def price(steps: tuple[int, ...]) -> float:
         return _price(best, scenario.seconds(steps))
 
     bought: tuple[int, ...] = ()
     while offers := [
-        scenario.with_requirements((*bought, at))
+        tuple(dict.fromkeys((*bought, *scenario.with_requirements([at]))))
         for at, step in enumerate(scenario.steps)
         if step.columns and at not in bought
     ]:
@@ -56,12 +59,15 @@ def _steps_that_pay(scenario: Scenario, best: Outcome, gap: float) -> tuple[int,
     return bought
 
 
-def _patience(runs: Outcome, best: Outcome, delay: Floats) -> float:
-    """The seconds after which waiting on would cost more than the features are worth."""
-    worth = _WORTH * (runs.par(10).mean(axis=1) - best.par(10))
+def _patience(scenario: Scenario, best: Outcome, steps: tuple[int, ...]) -> float:
+    """The seconds after which waiting on would cost more than the missing features are worth."""
+    waits = np.cumsum(scenario.step_seconds[:, list(steps)], axis=1)[:, scenario.sources(steps)]
+    worth = _WORTH * (scenario.runs.par(10).mean(axis=1) - best.par(10)) / max(1, waits.shape[1])
+    delay = scenario.seconds(steps)
 
     def cost(seconds: float) -> float:
-        return _price(best, delay.clip(max=seconds)) + float(np.mean(worth * (delay > seconds)))
+        missing = (waits > seconds).sum(axis=1)
+        return _price(best, delay.clip(max=seconds)) + float(np.mean(worth * missing))
 
     return min((share * best.cutoff for share in _PATIENCE_SHARES), key=cost)
 

@@ -17,6 +17,7 @@ _HARDER = (0, 1.2)
 _BACKGROUND = 0.1  # the weight of all formulas alike, which leans towards the single best
 _PEERS = 3  # without any feature, all formulas together weigh as much as so many that had none
 _MAX_ROWS = 1000
+_LEAST_LEFT = 1e-6
 _TREND, _TREND_ROWS = 0.3, 60  # the weight of the trend among the most alike, and their number
 
 
@@ -25,20 +26,33 @@ class Policy:
     likeness: Likeness | None  # None where no feature pays
     log_times: Floats  # by training formula and solver, in cutoffs; inf if nothing solved it
 
-    def schedules(self, features: Floats) -> list[Schedule]:
-        """For each row, the split that does best on the training formulas most like it."""
+    def schedules(self, features: Floats, left: Floats) -> list[Schedule]:
+        """For each row, the split that does best on the training formulas most like it.
+
+        `left` is the time that the row still has, in cutoffs.
+        """
         solvable = np.flatnonzero(np.isfinite(self.log_times).any(axis=1))
         if not len(solvable):
             return [[(0, 1.0)]] * len(features)
         times = self.log_times[solvable]
         sample = np.arange(0, len(times), -(-len(times) // _MAX_ROWS))
         background = np.bincount(sample, minlength=len(times)) / len(sample)
+        shifts = -np.log(left.clip(_LEAST_LEFT)).round(2)  # in effect, times grow by so much
+        blank = self.likeness is not None and np.isnan(self.likeness.known[solvable]).all(axis=1)
+
+        @cache
+        def without_features(shift: float) -> Schedule:
+            peers = np.flatnonzero(blank)[: _MAX_ROWS // 10]
+            weights = np.concatenate((_PEERS * background[sample], np.ones(len(peers))))
+            rows = np.concatenate((sample, peers))
+            return _best_for(times[rows] + shift, weights / weights.sum())
+
         if self.likeness is None:
-            return [_best_for(times[sample], background[sample])] * len(features)
+            return list(map(without_features, shifts))
         training = self.likeness.known
         known = ranks(training, training[solvable]).astype(np.float64)
 
-        def schedule(near: Floats, point: Floats) -> Schedule:
+        def schedule(near: Floats, point: Floats, shift: float) -> Schedule:
             near = near / max(near.sum(), 1e-9)
             weights = (1 - _BACKGROUND) * near + _BACKGROUND * background
             order = np.lexsort((np.abs(known - point).sum(axis=1), -near))
@@ -47,18 +61,12 @@ class Policy:
             trust = np.sqrt((1 - _BACKGROUND) * near[alike] + _BACKGROUND / len(times))
             kept = np.concatenate((sample, others))
             parts = (1 - _TREND) * weights[kept], _TREND * trust / trust.sum()
-            return _best_for(np.vstack((times[kept], carried)), np.concatenate(parts))
-
-        @cache
-        def without_features() -> Schedule:
-            peers = np.flatnonzero(np.isnan(training[solvable]).all(axis=1))[: _MAX_ROWS // 10]
-            weights = np.concatenate((_PEERS * background[sample], np.ones(len(peers))))
-            return _best_for(times[np.concatenate((sample, peers))], weights / weights.sum())
+            return _best_for(np.vstack((times[kept], carried)) + shift, np.concatenate(parts))
 
         likes, points = self.likeness.weights(features), ranks(training, features)
         return [
-            without_features() if np.isnan(row).all() else schedule(weights[solvable], point)
-            for row, weights, point in zip(features, likes, points, strict=True)
+            without_features(shift) if np.isnan(row).all() else schedule(near[solvable], at, shift)
+            for row, near, at, shift in zip(features, likes, points, shifts, strict=True)
         ]
 
 

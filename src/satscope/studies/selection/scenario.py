@@ -1,6 +1,6 @@
 """The data of an algorithm selection problem, whatever their source."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -50,7 +50,7 @@ class Scenario:
     runs: Outcome  # a column a solver, with no holes
     feature_names: tuple[str, ...]
     features: Floats  # a column a feature, NaN where unknown
-    steps: tuple[Step, ...]  # in the order in which they run
+    steps: tuple[Step, ...]  # each after those that it requires
     step_seconds: Floats  # a column a step
     presolved: NDArray[np.bool_]  # a column a step: whether it solves the formula by itself
     groups: Positions  # the family, numbered from 0
@@ -73,6 +73,13 @@ class Scenario:
 
     def columns(self, steps: Iterable[int]) -> list[int]:
         return sorted({column for step in steps for column in self.steps[step].columns})
+
+    def sources(self, steps: Sequence[int]) -> list[int]:
+        """For each of their `columns`, the place in `steps` of the first that yields it."""
+        return [
+            next(at for at, step in enumerate(steps) if column in self.steps[step].columns)
+            for column in self.columns(steps)
+        ]
 
     def seconds(self, steps: Iterable[int]) -> Floats:
         return np.asarray(self.step_seconds[:, list(steps)].sum(axis=1))

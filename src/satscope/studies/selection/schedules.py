@@ -14,7 +14,7 @@ Schedule = Sequence[tuple[int, float]]  # solvers in turn, each with its share o
 class Decisions:
     """Run the `presolver` for some seconds, compute the `steps`, and follow a row's schedule.
 
-    Steps that are not all done within `patience` seconds are stopped, and yield no feature.
+    The steps run in the order given. Those not done after `patience` seconds yield no feature.
     """
 
     schedules: Sequence[Schedule]

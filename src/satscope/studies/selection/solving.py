@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from satscope.errors import InputError
 from satscope.formula.cnf import Formula
 from satscope.settings import unknown
@@ -50,8 +52,9 @@ def _turns(
     policy = replace(model.policy, log_times=model.policy.log_times[:, columns])
     horizon = min(seconds, header.cutoff)
     patience = header.patience * horizon / header.cutoff
-    (schedule,) = policy.schedules(header.measure(formula, log, patience))
+    features, _ = header.measure(formula, log, patience)
     left = max(horizon - (time.monotonic() - start), horizon / 2)
+    (schedule,) = policy.schedules(features, np.array([left / header.cutoff]))
     turns = [(usable[solver], share * left) for solver, share in schedule]
     log("schedule: " + ", ".join(f"{name} {allowed:.3g} s" for name, allowed in turns))
     yield from turns[:-1]

@@ -32,7 +32,8 @@ def train_portfolio(
     scenario = contest.stepwise()
     auto = Auto(seed=seed).fit(scenario)
     opening = auto.opening_
-    bought = {scenario.steps[step].name for step in opening.steps}
+    bought = [scenario.steps[step].name for step in opening.steps]
+    versions = {group.name: group.version for group in groups_of(["all"])}
     ranked = [scenario.solvers[at] for at in scenario.runs.par(10).mean(axis=0).argsort()]
     refuters = set(runs.loc[runs["status"] == "unsat", "solver"])
     header = Header(
@@ -41,7 +42,7 @@ def train_portfolio(
         cutoff=scenario.runs.cutoff,
         presolver=(first := opening.presolver) and (scenario.solvers[first[0]], first[1]),
         patience=opening.patience,
-        groups={group.name: group.version for group in groups_of(["all"]) if group.name in bought},
+        groups={name: versions[name] for name in bought if name in versions},
         features=[scenario.feature_names[column] for column in auto.columns_],
         settings=settings,
     )
