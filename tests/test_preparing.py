@@ -61,6 +61,18 @@ def test_a_formula_is_parsed_and_preprocessed_once_unless_that_is_lost_or_unwant
     assert (prepare(recompute=True)[1], file.read_bytes()) == (work, text)
 
 
+def test_a_generated_formulas_answer_is_found_again_only_on_request(tmp_path, monkeypatch):
+    real, runs = preparing.run_solver, []
+    monkeypatch.setattr(preparing, "run_solver", lambda *given: runs.append(1) or real(*given))
+    dense = {"kind": "random", "answer": "unsat", "train": {"variables": 20, "ratio": 20}}
+    settings = {"results": tmp_path, "tuning": {"classes": {"dense": dense}, "grid": False}}
+    for recompute, total in ((False, 1), (False, 1), (True, 2)):
+        request = {"instances": [], "formulas": str(tmp_path / "formulas")}
+        job = Job(request, Settings.parse(settings | {"recompute": recompute}), {})
+        preparing.prepare(job, slice(None))
+        assert len(runs) == total
+
+
 def test_preprocessing_that_ran_out_is_tried_again_only_under_a_higher_limit(prepare):
     row, _ = prepare(tuning={"cpu_seconds": 1e-6})
     assert (row["status"], row["preprocessed"]) == ("failed", "")

@@ -110,7 +110,7 @@ def _with_the_answer(job: Job, slot: _Slot) -> Recipe:
 def _answer(job: Job, recipe: Recipe) -> str:
     formula, store = recipe.build(), Store(job.settings.store_folder)
     key = f"{_key(formula)}-{digest('answer')[:12]}"
-    if stored := store.get(KIND, key):
+    if not job.settings.recompute and (stored := store.get(KIND, key)):
         return stored.status
     space = TuningSettings().space
     setting = tuple((space.named(space.default) | _DECIDING).values())
