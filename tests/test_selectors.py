@@ -94,12 +94,12 @@ def test_auto_keeps_the_features_of_steps_that_finished_before_the_stop():
 
 
 def test_a_schedule_is_planned_for_the_time_that_is_left():
-    """The first solver solves all in a tenth of the cutoff; the second, half of them at once."""
-    times = np.log([[0.1, 0.001], [0.1, 50]] * 10)
-    plenty, little = Policy(None, times).schedules(np.empty((2, 0)), np.array([1, 0.01]))
-    assert dict(plenty)[0] > 0.9
-    assert little[0][0] == 1
-    assert little[0][1] > 0.5
+    """The first solver solves all in 0.3 cutoffs; the second, half of them at once."""
+    times = np.log([[0.3, 0.004], [0.3, 50]] * 10)
+    left = np.array([1, 0.05, 1e-9])
+    plenty, *short = map(dict, Policy(None, times).schedules(np.empty((3, 0)), left))
+    assert plenty[0] > 0.9
+    assert all(shares[1] > 0.5 for shares in short)
 
 
 def test_every_selector_finds_a_planted_pattern_on_any_number_of_threads():

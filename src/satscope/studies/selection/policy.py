@@ -17,7 +17,7 @@ _HARDER = (0, 1.2)
 _BACKGROUND = 0.1  # the weight of all formulas alike, which leans towards the single best
 _PEERS = 3  # without any feature, all formulas together weigh as much as so many that had none
 _MAX_ROWS = 1000
-_LEAST_LEFT = 1e-6
+_LEAST_LEFT = 0.05  # with less, even the quickest known runs would look hopeless
 _TREND, _TREND_ROWS = 0.3, 60  # the weight of the trend among the most alike, and their number
 
 
