@@ -91,6 +91,14 @@ def test_features_are_stopped_within_the_time_limit_and_finished_groups_count(mo
     assert solve(formula, model, seconds=0).status == "unknown"
 
 
+def test_a_presolver_leaves_most_of_a_short_time_limit_to_the_schedule(model, tmp_path):
+    trained = load_model(model, {"portfolio": Model.built})
+    longer = {"cutoff": 5000, "presolver": ("asat", 50), "patience": 2500}
+    Model(trained.header.model_copy(update=longer), trained.policy).save(tmp_path / "long")
+    pigeons, solvers = generate("pigeonhole", holes=9), {"mine": "sh -c 'exit 20'"}
+    assert solve(pigeons, tmp_path / "long", solvers=solvers, seconds=20).status == "unsat"
+
+
 def test_a_bad_model_is_never_printed_and_another_solver_takes_over(model, tmp_path):
     (tmp_path / "mine.sh").write_text("echo s SATISFIABLE; echo v 1 0")
     formula = generate("pigeonhole", holes=5)

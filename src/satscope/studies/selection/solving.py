@@ -46,13 +46,13 @@ def _turns(
         raise InputError(f"give at least one of the model's solvers: {options}")
     if absent := [name for name in header.solvers if name not in solvers]:
         log(f"left out for want of a --solver NAME=COMMAND: {', '.join(absent)}")
+    horizon = min(seconds, header.cutoff)
+    scale = horizon / header.cutoff
     if header.presolver and header.presolver[0] in usable:
-        yield header.presolver
+        yield header.presolver[0], header.presolver[1] * scale
     columns = [header.solvers.index(name) for name in usable]
     policy = replace(model.policy, log_times=model.policy.log_times[:, columns])
-    horizon = min(seconds, header.cutoff)
-    patience = header.patience * horizon / header.cutoff
-    features, _ = header.measure(formula, log, patience)
+    features, _ = header.measure(formula, log, header.patience * scale)
     left = max(horizon - (time.monotonic() - start), horizon / 2)
     (schedule,) = policy.schedules(features, np.array([left / header.cutoff]))
     turns = [(usable[solver], share * left) for solver, share in schedule]
