@@ -82,22 +82,26 @@ def test_auto_stops_features_that_outlast_the_cutoff_and_reads_none_of_them():
     assert auto.decide(garbled, case.step_seconds) == decided
 
 
-def test_auto_keeps_the_features_of_steps_that_finished_before_the_stop():
+def test_auto_decides_by_the_steps_that_finished_before_the_stop():
     case = planted(step_seconds=[0.1, 0.01])
+    case.runs.seconds[:] /= 2
     auto = Auto(trees=20).fit(case)
     assert auto.opening_.steps == (1, 0)
     garbled = case.features.copy()
     garbled[:, case.steps[0].columns] = 0
     late = np.tile([500, 0.01], (150, 1))
-    assert auto.decide(garbled, late) == auto.decide(case.features, late)
-    assert len({tuple(schedule) for schedule in auto.decide(garbled, late).schedules}) > 1
+    decided = auto.decide(garbled, late)
+    assert decided == auto.decide(case.features, late)
+    second = np.array([dict(schedule).get(1, 0) > 0.5 for schedule in decided.schedules])
+    assert (second == (np.arange(150) % 3 == 1)).all()  # the finished step marks only that kind
 
 
 def test_a_schedule_is_planned_for_the_time_that_is_left():
     """The first solver solves all in 0.3 cutoffs; the second, half of them at once."""
     times = np.log([[0.3, 0.004], [0.3, 50]] * 10)
     left = np.array([1, 0.05, 1e-9])
-    plenty, *short = map(dict, Policy(None, times).schedules(np.empty((3, 0)), left))
+    none = np.empty((3, 0))
+    plenty, *short = map(dict, Policy(None, times).schedules(none, none > 0, left))
     assert plenty[0] > 0.9
     assert all(shares[1] > 0.5 for shares in short)
 
@@ -189,6 +193,19 @@ def test_likeness_weights_reproduce_scikit_learns_predictions():
     assert np.array([*Likeness.grown(features, trees).leaf_shares(new)]) @ target == pytest.approx(
         expected
     )
+
+
+def test_an_unmeasured_feature_reaches_the_leaves_that_any_of_its_values_would():
+    random = np.random.default_rng(0)
+    features, new = random.random((60, 4)), random.random(4)
+    seen, points = np.array([True, False, True, False]), ranks(features, features)
+    tree = DecisionTreeRegressor(splitter="random", min_samples_leaf=2, random_state=0)
+    likeness = Likeness.grown(features, [tree.fit(points, random.random(60))])
+    hybrids = ranks(features, np.where(seen, new, features))
+    (weights,) = likeness.weights(new[None], seen[None])
+    assert ((weights > 0) == (tree.apply(hybrids) == tree.apply(points))).all()
+    assert 2 < np.count_nonzero(weights) < 60
+    assert weights.sum() == pytest.approx(1)
 
 
 @pytest.mark.parametrize("seed", range(3))

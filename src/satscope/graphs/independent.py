@@ -1,13 +1,11 @@
 """Maximal independent sets, taken greedily by rising degree, ties by rising index."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from satscope.arrays import Mask
 from satscope.csr import Indices, Rows, grouped
 from satscope.formula.simplify import Index
 from satscope.kernel import kernel
-
-Mask = NDArray[np.bool_]
 
 
 def independent_nodes(graph: Rows) -> Mask:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from satscope.arrays import Floats
+from satscope.arrays import Floats, Mask
 
 Nodes = NDArray[np.int32]
 _NEAREST = 0.3
@@ -47,17 +47,18 @@ class Likeness:
         )
         return cls(*forest, cls(*forest, np.empty((0, 0), np.int32))._descend(features))
 
-    def weights(self, features: Floats) -> Iterator[Floats]:
+    def weights(self, features: Floats, measured: Mask) -> Iterator[Floats]:
         """For each row, a weight for every training formula. They add up to 1.
 
         Part goes to the nearest by rank among those in its leaves, such as a sibling instance.
+        Features that were not `measured` play no part, unlike those that came out as NaN.
         """
-        known = ranks(self.known, self.known)
-        for shares, point in zip(
-            self.leaf_shares(features), ranks(self.known, features), strict=True
-        ):
+        known, points = ranks(self.known, self.known), ranks(self.known, features)
+        for usual, point, seen in zip(self.leaf_shares(features), points, measured, strict=True):
+            shares = usual if seen.all() else self._possible_shares(point, seen)
             met = np.flatnonzero(shares)
-            distances = np.abs(known[met] - point).sum(axis=1, dtype=np.float64) + known.size / 1000
+            apart = np.abs(known[met] - point).sum(axis=1, dtype=np.float64, where=seen)
+            distances = apart + len(known) * max(1, seen.sum()) / 1000
             closeness = (distances.min() / distances) ** 4
             shares[met] += _NEAREST * (closeness / closeness.sum() - shares[met])
             yield shares
@@ -75,6 +76,18 @@ class Likeness:
             )
             shares = np.repeat(1 / np.maximum(counts, 1) / len(leaves), counts)
             yield np.bincount(members[places], shares, len(self.leaves)).astype(np.float64)
+
+    def _possible_shares(self, point: NDArray[np.float32], seen: Mask) -> Floats:
+        """`leaf_shares` of one row of ranks, which goes both ways at a feature not `seen`."""
+        reached, nodes = np.zeros(len(self.feature), np.bool_), self.roots
+        while len(nodes):
+            reached[nodes] = True
+            right = point[self.feature[nodes]] > self.threshold[nodes]
+            ways = np.column_stack((~right, right)) | ~seen[self.feature[nodes], None]
+            below = self.children[nodes][ways]
+            nodes = below[~reached[below]]
+        met = reached[self.leaves]
+        return np.asarray((met / met.sum(axis=0).clip(1)).mean(axis=1))
 
     def _descend(self, features: Floats) -> Nodes:
         values, rows = ranks(self.known, features), np.arange(len(features))[:, None]

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import BaseModel, ValidationError
 
 from satscope import __version__
-from satscope.arrays import Floats
+from satscope.arrays import Floats, Mask
 from satscope.atomic import replacing
 from satscope.errors import InputError
 from satscope.features.settings import FeatureSettings
@@ -38,10 +38,10 @@ class ModelHeader(Stamp):
     features: list[str]
     settings: FeatureSettings
 
-    def measure(self, formula: Formula, log: Log, seconds: float = FOREVER) -> tuple[Floats, bool]:
-        """The model's features as a matrix of one row, and whether they were all done in time.
+    def measure(self, formula: Formula, log: Log, seconds: float = FOREVER) -> tuple[Floats, Mask]:
+        """The model's features as a matrix of one row, and which of them were measured.
 
-        The groups run in their order here. Those not done after `seconds` stay unknown.
+        The groups run in the header's order, and are stopped after `seconds`.
         """
         from satscope.features.extract import measure, sample_formula
         from satscope.features.groups import groups_of
@@ -51,7 +51,8 @@ class ModelHeader(Stamp):
         groups = [ours[name] for name in self.groups if name in ours]
         if {group.name: group.version for group in groups} != self.groups:
             log("the model was trained on other versions of the features; train it again")
-        row = np.frombuffer(RawArray("d", len(self.features)))  # a fork writes to it
+        row = np.frombuffer(RawArray("d", len(self.features)))  # a fork writes to both
+        measured = np.frombuffer(RawArray("b", len(self.features)), np.bool_)
         row[:] = np.nan
 
         def fill() -> bool:
@@ -59,15 +60,17 @@ class ModelHeader(Stamp):
             for group in groups:
                 values |= group.measure(subject)
                 row[:] = [values.get(name) for name in self.features]
+                measured[:] = [name in values for name in self.features]
             return True
 
         if not groups or seconds >= FOREVER:
-            return row[None], fill()
-        measure(sample_formula(), groups, self.settings)  # compiling does not count
-        ending = run_function(lambda: fill, whole_machine(seconds))
-        if not ending.result:
-            log(f"features: stopped after {ending.cpu_seconds:.2f} s")
-        return row[None], bool(ending.result)
+            fill()
+        else:
+            measure(sample_formula(), groups, self.settings)  # compiling does not count
+            ending = run_function(lambda: fill, whole_machine(seconds))
+            if not ending.result:
+                log(f"features: stopped after {ending.cpu_seconds:.2f} s")
+        return row[None], measured[None]
 
 
 def save_model(path: Path, header: ModelHeader, arrays: Arrays) -> None:

@@ -41,7 +41,7 @@ class Auto(BaseEstimator):  # type: ignore[misc]
         used = ends.max(axis=1, initial=0).clip(max=opening.patience)
         used += opening.presolver[1] if opening.presolver else 0
         known = np.where(ready, features[:, self.columns_], np.nan)
-        schedules = self.policy_.schedules(known, 1 - used / self.cutoff_)
+        schedules = self.policy_.schedules(known, ready, 1 - used / self.cutoff_)
         return Decisions(schedules, **vars(opening))
 
     def _forest(self, features: Floats, runs: Outcome) -> Likeness:

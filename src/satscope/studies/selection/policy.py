@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from satscope.arrays import Floats
+from satscope.arrays import Floats, Mask
 from satscope.studies.likeness import Likeness, ranks
 from satscope.studies.selection.schedules import Schedule
 from satscope.studies.selection.slices import best_schedule
@@ -26,10 +26,10 @@ class Policy:
     likeness: Likeness | None  # None where no feature pays
     log_times: Floats  # by training formula and solver, in cutoffs; inf if nothing solved it
 
-    def schedules(self, features: Floats, left: Floats) -> list[Schedule]:
+    def schedules(self, features: Floats, measured: Mask, left: Floats) -> list[Schedule]:
         """For each row, the split that does best on the training formulas most like it.
 
-        `left` is the time that the row still has, in cutoffs.
+        Only `measured` features count. `left` is the time that the row still has, in cutoffs.
         """
         solvable = np.flatnonzero(np.isfinite(self.log_times).any(axis=1))
         if not len(solvable):
@@ -52,21 +52,24 @@ class Policy:
         training = self.likeness.known
         known = ranks(training, training[solvable]).astype(np.float64)
 
-        def schedule(near: Floats, point: Floats, shift: float) -> Schedule:
-            near = near / max(near.sum(), 1e-9)
+        def schedule(likes: Floats, point: Floats, seen: Mask, shift: float) -> Schedule:
+            near = likes[solvable] / max(likes[solvable].sum(), 1e-9)
             weights = (1 - _BACKGROUND) * near + _BACKGROUND * background
-            order = np.lexsort((np.abs(known - point).sum(axis=1), -near))
+            order = np.lexsort((np.abs(known - point).sum(axis=1, where=seen), -near))
             others, alike = np.setdiff1d(order[: _MAX_ROWS // 10], sample), order[:_TREND_ROWS]
-            carried = carried_over(known[alike], times[alike], point)
+            carried = carried_over(known[alike][:, seen], times[alike], point[seen])
             trust = np.sqrt((1 - _BACKGROUND) * near[alike] + _BACKGROUND / len(times))
             kept = np.concatenate((sample, others))
             parts = (1 - _TREND) * weights[kept], _TREND * trust / trust.sum()
             return _best_for(np.vstack((times[kept], carried)) + shift, np.concatenate(parts))
 
-        likes, points = self.likeness.weights(features), ranks(training, features)
+        likes, points = self.likeness.weights(features, measured), ranks(training, features)
+        informed = np.count_nonzero(measured & ~np.isnan(features), axis=1)
         return [
-            without_features(shift) if np.isnan(row).all() else schedule(near[solvable], at, shift)
-            for row, near, at, shift in zip(features, likes, points, shifts, strict=True)
+            schedule(like, points[row], measured[row], shift)
+            if informed[row]
+            else without_features(shift)
+            for row, (like, shift) in enumerate(zip(likes, shifts, strict=True))
         ]
 
 

@@ -52,9 +52,9 @@ def _turns(
         yield header.presolver[0], header.presolver[1] * scale
     columns = [header.solvers.index(name) for name in usable]
     policy = replace(model.policy, log_times=model.policy.log_times[:, columns])
-    features, _ = header.measure(formula, log, header.patience * scale)
+    features, measured = header.measure(formula, log, header.patience * scale)
     left = max(horizon - (time.monotonic() - start), horizon / 2)
-    (schedule,) = policy.schedules(features, np.array([left / header.cutoff]))
+    (schedule,) = policy.schedules(features, measured, np.array([left / header.cutoff]))
     turns = [(usable[solver], share * left) for solver, share in schedule]
     log("schedule: " + ", ".join(f"{name} {allowed:.3g} s" for name, allowed in turns))
     yield from turns[:-1]

@@ -26,8 +26,8 @@ def solve_tuned(
     if line is not None and "{flags}" not in line.split():
         raise InputError(f"--solver {name}: add the word {{flags}}, as in '{minisat.COMMAND}'")
     tunable = Tunable.parse(tuner.space, line)
-    features, done = header.measure(formula, log, seconds / 2)
-    setting = tuner.choose(features)[0] if done else tuner.space.grid[tuner.fixed]
+    features, measured = header.measure(formula, log, seconds / 2)
+    setting = tuner.choose(features)[0] if measured.all() else tuner.space.grid[tuner.fixed]
     log(f"setting: {shlex.join(tuner.space.flags(setting))}")
     return take_turns(
         formula, [(name, seconds)], {name: tunable.configured(setting)}, deadline, log
