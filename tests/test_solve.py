@@ -1,3 +1,4 @@
+import time
 import zipfile
 
 import numpy as np
@@ -14,6 +15,7 @@ from satscope import (
     train_selector,
     write_dimacs,
 )
+from satscope.api import solving
 from satscope.features.group import Group
 from satscope.features.groups import groups_of
 from satscope.studies.model_file import load_model
@@ -69,8 +71,8 @@ def test_a_model_picks_the_solver_for_an_unseen_formula(model, tmp_path):
 def test_features_are_stopped_within_the_time_limit_and_finished_groups_count(model, monkeypatch):
     formula, log = random_formula(50), []
     header = load_model(model, {"portfolio": Model.built}).header
-    whole, done = header.measure(formula, log.append, 5)
-    assert done
+    whole, measured = header.measure(formula, log.append, 5)
+    assert measured.all()
     assert np.array_equal(whole, header.measure(formula, log.append)[0], equal_nan=True)
     quick, (*_, last) = Group.measure, header.groups
     (lost,) = (group.features for group in groups_of(["all"]) if group.name == last)
@@ -81,11 +83,10 @@ def test_features_are_stopped_within_the_time_limit_and_finished_groups_count(mo
         return quick(group, subject)
 
     monkeypatch.setattr(Group, "measure", endless)
-    part, done = header.measure(formula, log.append, 0.2)
-    expected = np.where(np.isin(header.features, lost), np.nan, whole)
-    assert not done
-    assert not np.isnan(part).all()
-    assert np.array_equal(part, expected, equal_nan=True)
+    part, measured = header.measure(formula, log.append, 0.2)
+    assert measured.any()
+    assert measured[0].tolist() == [name not in lost for name in header.features]
+    assert np.array_equal(part, np.where(measured, whole, np.nan), equal_nan=True)
     solve(formula, model, seconds=1, log=log.append)
     assert [line.split(":")[0] for line in log].count("features") == 2
     assert solve(formula, model, seconds=0).status == "unknown"
@@ -133,6 +134,20 @@ def test_unsat_and_unknown_have_their_exit_codes(tmp_path):
     write_dimacs(generate("pigeonhole", holes=16, shuffle=True), tmp_path / "hard.cnf")
     result = satscope("solve", tmp_path / "hard.cnf", "--time-limit", 0.3)
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "s UNKNOWN")
+
+
+def test_reading_counts_towards_the_time_limit(monkeypatch):
+    monkeypatch.setattr(solving, "as_formula", lambda formula: time.sleep(0.6) or formula)
+    log = []
+    assert (solve(random_formula(0), seconds=0.5, log=log.append).status, log) == ("unknown", [])
+
+
+def test_mistaken_options_are_named(tmp_path):
+    twice = satscope("solve", "-", "--solver", "a=true", "--solver", "a=false", input=PLAIN)
+    assert "two of --solver are named 'a'" in twice.stderr
+    (tmp_path / "description.txt").touch()
+    with pytest.raises(InputError, match="is an ASlib scenario"):
+        train_selector(tmp_path, tmp_path / "my.model")
 
 
 def test_a_solver_that_no_schedule_names_is_not_ignored():

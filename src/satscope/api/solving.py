@@ -2,6 +2,7 @@
 
 import math
 import shlex
+import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,10 +46,13 @@ def solve(
 ) -> Solution:
     """Solve by the default schedule, or with a `model` of `train_selector` or the target `tuning`.
 
-    `solvers` gives the command line of each external solver that the model needs.
+    `solvers` gives the command line of each external solver that the model needs. Reading counts
+    towards `seconds`.
     """
+    start = time.monotonic()
     trained = None if model is None else load_model(Path(model), _MODELS)
     formula = as_formula(source)
+    seconds = max(0, seconds - (time.monotonic() - start))
     if isinstance(trained, Tuner):
         run = solve_tuned(formula, trained, solvers or {}, seconds, log)
     else:

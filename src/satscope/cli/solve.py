@@ -25,7 +25,7 @@ def solve(
         typer.Option(metavar="NAME=COMMAND", help="An external solver that the model needs."),
     ] = None,
     time_limit: Annotated[
-        float | None, typer.Option(min=0, help="Wall-clock seconds. Default: none.")
+        float | None, typer.Option(min=0, help="Wall-clock seconds, with reading. Default: none.")
     ] = None,
 ) -> None:
     """Solve a formula, with competition output. Exits with 10 (SAT), 20 (UNSAT) or 0."""
@@ -33,6 +33,9 @@ def solve(
 
     if malformed := [entry for entry in solver or () if "=" not in entry]:
         raise InputError(f"--solver takes NAME=COMMAND, not '{malformed[0]}'")
+    names = [entry.split("=", 1)[0] for entry in solver or ()]
+    if len(set(names)) < len(names):
+        raise InputError(f"two of --solver are named '{max(names, key=names.count)}'")
     solution = solving.solve(
         file,
         model,

@@ -30,6 +30,8 @@ def read_scenario(folder: Path, seed: int) -> Aslib:
 
 def read_run(results: Path) -> tuple[Table, Table]:
     """The features and the runtimes. One target can be run alone, so they may not agree."""
+    if (results / DESCRIPTION).exists() and not (results / "tables").is_dir():
+        raise InputError(f"{results} is an ASlib scenario; give the results folder of a run")
     paths = [results / "tables" / f"{name}.parquet" for name in _TABLES]
     for path in paths:
         if not path.is_file():
